@@ -1,0 +1,1 @@
+"""The gateway that verifies, stores and shows what Fulmine nodes send."""

@@ -1,0 +1,32 @@
+"""Failures that a user is told about in one line, and the exit status of each."""
+
+import sys
+
+import typer
+
+
+class FulmineError(Exception):
+    """The command could not do its work."""
+
+    status = 1
+
+
+class InputError(FulmineError, ValueError):
+    """Wrong usage, or input that cannot be used."""
+
+    status = 2
+
+
+class TimedOutError(FulmineError):
+    """The time that the user allowed ran out."""
+
+    status = 124
+
+
+def run_cli(app: typer.Typer) -> None:
+    """Run a command line, turning these failures into their line and status."""
+    try:
+        app()
+    except (FulmineError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(error.status if isinstance(error, FulmineError) else FulmineError.status)

@@ -1,0 +1,1 @@
+"""A virtual development kit for the Fulmine secure IoT chip."""

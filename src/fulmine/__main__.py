@@ -1,0 +1,3 @@
+from fulmine.cli import main
+
+main()

@@ -1,0 +1,23 @@
+"""Where the package keeps its data, its C library and what it builds."""
+
+import os
+from importlib.metadata import distribution
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def share(*parts: str) -> Path:
+    """A file or folder of the shipped sources, such as `share("firmware", "hal")`."""
+    return Path(__file__).parent.joinpath("share", *parts).resolve()
+
+
+def cache(*parts: str) -> Path:
+    """A path in the cache of downloads and builds, which `FULMINE_CACHE` can move."""
+    root = os.environ.get("FULMINE_CACHE") or user_cache_path("fulmine")
+    return Path(root, *parts).absolute()
+
+
+def core_library() -> Path:
+    """The shared library built from `core/`."""
+    return Path(str(distribution("fulmine").locate_file("fulmine/lib/libfulmine.so")))

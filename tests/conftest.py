@@ -1,0 +1,23 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """`data("eeg/x.edf")` is a path in FULMINE_DATA. With that set, a missing file fails."""
+    root = os.environ.get("FULMINE_DATA")
+    if not root:
+        pytest.skip("FULMINE_DATA does not name a folder of test data")
+
+    def find(name):
+        path = Path(root, name).absolute()
+        assert path.exists(), f"{path} is missing"
+        return path
+
+    return find
