@@ -1,0 +1,44 @@
+"""Programs from conda-forge, installed into the cache without root and without conda."""
+
+import asyncio
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from fulmine.tools.cache import cached
+from fulmine.tools.progress import step
+from fulmine_gateway.errors import FulmineError
+
+
+def install(name: str, specs: Sequence[str]) -> Path:
+    """The prefix that holds `specs`, such as `["renode-cli==1.16.1"]`, and what they need."""
+
+    def fill(prefix: Path) -> None:
+        with step(f"Installing {name} from conda-forge"):
+            try:
+                asyncio.run(_install(specs, prefix))
+            # Rattler's exceptions have no common base class.
+            except Exception as error:
+                reason = " ".join(str(error).split())
+                raise FulmineError(f"cannot install {name} from conda-forge: {reason}") from None
+
+    return cached(f"conda/{name}", specs, fill)
+
+
+async def _install(specs: Sequence[str], prefix: Path) -> None:
+    import rattler
+
+    channel = os.environ.get("FULMINE_CONDA_CHANNEL", "conda-forge")
+    records = await rattler.solve(
+        [channel], specs, virtual_packages=rattler.VirtualPackage.detect()
+    )
+    await rattler.install(records, prefix, show_progress=False)
+
+
+def mosquitto() -> Path:
+    """The system's broker, or else conda-forge's."""
+    search = os.pathsep.join([*os.get_exec_path(), "/usr/sbin", "/usr/local/sbin"])
+    if found := shutil.which("mosquitto", path=search):
+        return Path(found)
+    return install("mosquitto", ["mosquitto>=2.0,<3"]) / "sbin" / "mosquitto"
