@@ -1,0 +1,1 @@
+"""The register description, and the generator that reads it."""

@@ -1,0 +1,1 @@
+"""Turns the SystemRDL description into everything that must agree with it."""

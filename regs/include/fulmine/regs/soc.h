@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/* Generated from regs/fulmine.rdl by `make regs`. Do not edit. */
+#ifndef FULMINE_REGS_SOC_H
+#define FULMINE_REGS_SOC_H
+
+#define FULMINE_SOC_ID                                   0x000
+#define FULMINE_SOC_ID_RESET                             0x4d4c5546u
+
+#define FULMINE_SOC_PLATFORM                             0x004
+#define FULMINE_SOC_PLATFORM_EMULATOR_SHIFT              0
+#define FULMINE_SOC_PLATFORM_EMULATOR_MASK               0x0000000fu
+#define FULMINE_SOC_EMULATOR_NONE                        0
+#define FULMINE_SOC_EMULATOR_RENODE                      1
+#define FULMINE_SOC_EMULATOR_QEMU                        2
+#define FULMINE_SOC_PLATFORM_FULL_SPEED                  0x00000100u
+
+#define FULMINE_SOC_STREAM(i)                            (0x008 + 4 * (i))
+#define FULMINE_SOC_STREAM_COUNT                         2
+
+#define FULMINE_SOC_EXIT                                 0x010
+
+#define FULMINE_SOC_RESET                                0x014
+
+#define FULMINE_SOC_RESET_CAUSE                          0x018
+#define FULMINE_SOC_RESET_CAUSE_CAUSE_SHIFT              0
+#define FULMINE_SOC_RESET_CAUSE_CAUSE_MASK               0x00000003u
+#define FULMINE_SOC_CAUSE_POWER_ON                       0
+#define FULMINE_SOC_CAUSE_SOFTWARE                       1
+#define FULMINE_SOC_CAUSE_WATCHDOG                       2
+#define FULMINE_SOC_CAUSE_EXTERNAL                       3
+
+#endif /* FULMINE_REGS_SOC_H */

@@ -1,0 +1,210 @@
+"""The memory map, the flash partitions and the register offsets.
+
+Generated from regs/fulmine.rdl by `make regs`. Do not edit.
+"""
+
+from typing import NamedTuple
+
+
+class Range(NamedTuple):
+    base: int
+    size: int
+    irq: int = 0
+
+    @property
+    def end(self) -> int:
+        return self.base + self.size
+
+
+class Register(NamedTuple):
+    offset: int
+    words: int
+    access: str
+
+
+CLINT = Range(0x2000000, 0x10000)
+PLIC = Range(0xc000000, 0x4000000)
+L1 = Range(0x10000000, 0x10000)
+L1_ALIAS = Range(0x10100000, 0x10000)
+LEDGER = Range(0x10200400, 0x200)
+EVENT_UNIT = Range(0x10200800, 0x400)
+HWCRYPT = Range(0x10201800, 0x200, irq=6)
+DEMUX = Range(0x10204000, 0x200)
+DMA = Range(0x10204400, 0x200, irq=5)
+ROM = Range(0x1a000000, 0x1000)
+ADC = Range(0x1a102000, 0x200, irq=8)
+FLASH_DMA = Range(0x1a102400, 0x200, irq=10)
+FRAM_DMA = Range(0x1a102600, 0x200, irq=11)
+SOC_CONTROL = Range(0x1a103000, 0x200)
+KEY_STORE = Range(0x1a120000, 0x200)
+ENTROPY = Range(0x1a121000, 0x200)
+WATCHDOG = Range(0x1a122000, 0x200, irq=12)
+UART = Range(0x1a130000, 0x100, irq=1)
+VIRTIO = Range(0x1a131000, 0x200, irq=2)
+GPIO = Range(0x1a132000, 0x1000, irq=32)
+SPI = Range(0x1a133000, 0x1000, irq=3)
+I2C = Range(0x1a134000, 0x1000, irq=4)
+L2 = Range(0x1c000000, 0x30000)
+FLASH = Range(0x20000000, 0x1000000)
+
+# Bases are offsets in the flash.
+PARTITIONS = {
+    "boot": Range(0x0, 0x40000),
+    "slot0": Range(0x40000, 0x180000),
+    "slot1": Range(0x1c0000, 0x180000),
+    "settings": Range(0x340000, 0x40000),
+    "storage": Range(0x380000, 0x80000),
+    "models": Range(0x400000, 0xc00000),
+}
+
+# The devices that the core models.
+DEVICES = {
+    "l1_alias": L1_ALIAS,
+    "ledger": LEDGER,
+    "event_unit": EVENT_UNIT,
+    "hwcrypt": HWCRYPT,
+    "demux": DEMUX,
+    "dma": DMA,
+    "adc": ADC,
+    "flash_dma": FLASH_DMA,
+    "fram_dma": FRAM_DMA,
+    "soc_control": SOC_CONTROL,
+    "key_store": KEY_STORE,
+    "entropy": ENTROPY,
+    "watchdog": WATCHDOG,
+}
+
+REGISTERS = {
+    "l1_alias": {
+        "WORD": Register(0x0, 16384, "rw"),
+    },
+    "ledger": {
+        "CYCLES": Register(0x0, 2, "r"),
+        "ENERGY": Register(0x8, 2, "r"),
+        "BEGIN": Register(0x10, 1, "w"),
+        "END": Register(0x14, 1, "w"),
+        "SUSPEND": Register(0x18, 1, "w"),
+        "RESUME": Register(0x1c, 1, "w"),
+        "IDLE": Register(0x20, 1, "w"),
+    },
+    "event_unit": {
+        "EVENT_MASK": Register(0x100, 4, "rw"),
+        "EVENT_BUFFER": Register(0x180, 4, "rw"),
+        "IRQ_MASK": Register(0x200, 4, "rw"),
+        "IRQ_BUFFER": Register(0x280, 4, "rw"),
+        "WORKER_BOOT": Register(0x300, 1, "rw"),
+        "BARRIER_TRIGGER": Register(0x35c, 1, "w"),
+        "SOFTWARE_EVENT": Register(0x360, 3, "w"),
+        "BARRIER_WAIT": Register(0x36c, 1, "w"),
+        "BARRIER_SETUP": Register(0x374, 6, "rw"),
+    },
+    "hwcrypt": {
+        "CONFIG": Register(0x0, 1, "rw"),
+        "SRC": Register(0x4, 1, "rw"),
+        "DST": Register(0x8, 1, "rw"),
+        "LENGTH": Register(0xc, 1, "rw"),
+        "TAG": Register(0x10, 1, "rw"),
+        "START": Register(0x14, 1, "w"),
+        "KEY_SLOT": Register(0x18, 1, "w"),
+        "CLEAR": Register(0x1c, 1, "w"),
+        "KEY": Register(0x20, 8, "w"),
+        "IV": Register(0x40, 4, "rw"),
+        "JOB_STATUS": Register(0x100, 1, "r"),
+        "JOB_SUBMITTED": Register(0x104, 1, "r"),
+        "JOB_DONE": Register(0x108, 1, "r"),
+        "JOB_WAIT": Register(0x10c, 1, "w"),
+        "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
+        "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
+        "JOB_ERROR": Register(0x118, 1, "rw"),
+    },
+    "demux": {
+        "SLEEP": Register(0x0, 1, "r"),
+        "CLEAR_EVENTS": Register(0x4, 1, "w"),
+        "CLEAR_IRQS": Register(0x8, 1, "w"),
+        "BOOT": Register(0xc, 1, "r"),
+        "WAIT": Register(0x80, 32, "r"),
+    },
+    "dma": {
+        "COMMAND": Register(0x0, 1, "rw"),
+        "STATUS": Register(0x4, 1, "rw"),
+        "JOB_STATUS": Register(0x100, 1, "r"),
+        "JOB_SUBMITTED": Register(0x104, 1, "r"),
+        "JOB_DONE": Register(0x108, 1, "r"),
+        "JOB_WAIT": Register(0x10c, 1, "w"),
+        "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
+        "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
+        "JOB_ERROR": Register(0x118, 1, "rw"),
+    },
+    "adc": {
+        "CONTROL": Register(0x0, 1, "rw"),
+        "ADDRESS": Register(0x4, 1, "rw"),
+        "FRAMES": Register(0x8, 1, "rw"),
+        "START": Register(0xc, 1, "w"),
+        "SELECT": Register(0x10, 2, "rw"),
+        "CHANNELS": Register(0x20, 1, "r"),
+        "RATE": Register(0x24, 1, "r"),
+        "STORED": Register(0x28, 1, "r"),
+        "LOST": Register(0x2c, 1, "r"),
+        "FIRST": Register(0x30, 2, "r"),
+        "DESCRIPTOR_LENGTH": Register(0x38, 1, "r"),
+        "DESCRIPTOR_OFFSET": Register(0x3c, 1, "rw"),
+        "DESCRIPTOR_DATA": Register(0x40, 1, "r"),
+        "JOB_STATUS": Register(0x100, 1, "r"),
+        "JOB_SUBMITTED": Register(0x104, 1, "r"),
+        "JOB_DONE": Register(0x108, 1, "r"),
+        "JOB_WAIT": Register(0x10c, 1, "w"),
+        "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
+        "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
+        "JOB_ERROR": Register(0x118, 1, "rw"),
+    },
+    "flash_dma": {
+        "ADDRESS": Register(0x0, 1, "rw"),
+        "OFFSET": Register(0x4, 1, "rw"),
+        "LENGTH": Register(0x8, 1, "rw"),
+        "START": Register(0xc, 1, "w"),
+        "CAPACITY": Register(0x10, 1, "r"),
+        "JOB_STATUS": Register(0x100, 1, "r"),
+        "JOB_SUBMITTED": Register(0x104, 1, "r"),
+        "JOB_DONE": Register(0x108, 1, "r"),
+        "JOB_WAIT": Register(0x10c, 1, "w"),
+        "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
+        "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
+        "JOB_ERROR": Register(0x118, 1, "rw"),
+    },
+    "fram_dma": {
+        "ADDRESS": Register(0x0, 1, "rw"),
+        "OFFSET": Register(0x4, 1, "rw"),
+        "LENGTH": Register(0x8, 1, "rw"),
+        "START": Register(0xc, 1, "w"),
+        "CAPACITY": Register(0x10, 1, "r"),
+        "JOB_STATUS": Register(0x100, 1, "r"),
+        "JOB_SUBMITTED": Register(0x104, 1, "r"),
+        "JOB_DONE": Register(0x108, 1, "r"),
+        "JOB_WAIT": Register(0x10c, 1, "w"),
+        "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
+        "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
+        "JOB_ERROR": Register(0x118, 1, "rw"),
+    },
+    "soc_control": {
+        "ID": Register(0x0, 1, "r"),
+        "PLATFORM": Register(0x4, 1, "r"),
+        "STREAM": Register(0x8, 2, "r"),
+        "EXIT": Register(0x10, 1, "w"),
+        "RESET": Register(0x14, 1, "w"),
+        "RESET_CAUSE": Register(0x18, 1, "r"),
+    },
+    "key_store": {
+        "SLOT": Register(0x0, 1, "rw"),
+        "INFO": Register(0x4, 1, "r"),
+        "DATA": Register(0x100, 63, "r"),
+    },
+    "entropy": {
+        "DATA": Register(0x0, 1, "r"),
+    },
+    "watchdog": {
+        "CONTROL": Register(0x0, 1, "rw"),
+        "TIMEOUT": Register(0x4, 1, "rw"),
+        "FEED": Register(0x8, 1, "w"),
+        "STATUS": Register(0xc, 1, "rw"),
+    },
+}
