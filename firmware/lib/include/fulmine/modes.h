@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/**
+ * @file
+ * @brief Block cipher modes over any 128-bit block cipher that can do ECB.
+ *
+ * Every function takes buffers of any alignment. `out` may equal `in`, and must not overlap it
+ * otherwise. Each returns 0, -EINVAL for a length that the mode does not allow, or the block
+ * cipher's own error.
+ */
+
+#ifndef FULMINE_MODES_H_
+#define FULMINE_MODES_H_
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define FULMINE_MODES_BLOCK 16
+
+/** A keyed block cipher. The modes pass as many blocks at once as their chaining allows. */
+struct fulmine_block_cipher {
+	/** Transforms @p length bytes, a multiple of 16, possibly in place. 0 or -errno. */
+	int (*ecb)(void *key, bool encrypt, const uint8_t *in, uint8_t *out, size_t length);
+	void *key;
+};
+
+/** What an authenticated mode takes beside the message. */
+struct fulmine_aead {
+	const uint8_t *nonce;
+	size_t nonce_length;
+	const uint8_t *ad;
+	size_t ad_length;
+	/** Written when encrypting, read when decrypting. */
+	uint8_t *tag;
+	size_t tag_length;
+};
+
+/** CBC (NIST SP 800-38A) without padding: @p length is a multiple of 16. */
+int fulmine_modes_cbc(const struct fulmine_block_cipher *cipher, bool encrypt,
+		      const uint8_t iv[FULMINE_MODES_BLOCK], const uint8_t *in, uint8_t *out,
+		      size_t length);
+
+/**
+ * CTR (NIST SP 800-38A). The last @p counter_bytes of @p first count big-endian and wrap.
+ * A message so long that it would use a counter twice is refused.
+ */
+int fulmine_modes_ctr(const struct fulmine_block_cipher *cipher,
+		      const uint8_t first[FULMINE_MODES_BLOCK], size_t counter_bytes,
+		      const uint8_t *in, uint8_t *out, size_t length);
+
+/** Whether CCM is defined for these sizes in bytes. */
+bool fulmine_modes_ccm_allows(size_t nonce_length, size_t tag_length);
+
+/** CCM (NIST SP 800-38C). A wrong tag gives -EBADMSG and zeroes @p out. */
+int fulmine_modes_ccm(const struct fulmine_block_cipher *cipher, bool encrypt,
+		      const struct fulmine_aead *aead, const uint8_t *in, uint8_t *out,
+		      size_t length);
+
+/** Whether GCM is defined for these sizes in bytes. */
+bool fulmine_modes_gcm_allows(size_t nonce_length, size_t tag_length);
+
+/** GCM (NIST SP 800-38D). A wrong tag gives -EBADMSG and zeroes @p out. */
+int fulmine_modes_gcm(const struct fulmine_block_cipher *cipher, bool encrypt,
+		      const struct fulmine_aead *aead, const uint8_t *in, uint8_t *out,
+		      size_t length);
+
+/** One XTS data unit (IEEE 1619) of at least 16 bytes, for a cipher with no XTS of its own. */
+int fulmine_modes_xts(const struct fulmine_block_cipher *data_cipher,
+		      const struct fulmine_block_cipher *tweak_cipher, bool encrypt,
+		      const uint8_t tweak[FULMINE_MODES_BLOCK], const uint8_t *in, uint8_t *out,
+		      size_t length);
+
+/**
+ * Ends an authenticated operation whose computed tag is @p tag: stores it when encrypting, and
+ * otherwise compares it in constant time, zeroing @p out and giving -EBADMSG if it differs.
+ */
+int fulmine_modes_settle_tag(bool encrypt, const struct fulmine_aead *aead, const uint8_t *tag,
+			     uint8_t *out, size_t length);
+
+/** Zeroes secrets in a way that the compiler cannot drop. */
+void fulmine_modes_wipe(void *secret, size_t length);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FULMINE_MODES_H_ */

@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#include <errno.h>
+#include <string.h>
+
+#include "blocks.h"
+
+#define FLAG_HAS_AD 0x40
+
+/* From this length on, associated data has the six-byte length prefix (SP 800-38C, A.2.2). */
+#define LONG_AD 0xff00
+
+/* A running CBC-MAC. It keeps the cipher's first error and does nothing after that. */
+struct mac {
+	const struct fulmine_block_cipher *cipher;
+	uint8_t state[BLOCK];
+	size_t used;
+	int error;
+};
+
+static void mac_end_block(struct mac *mac)
+{
+	if (mac->used > 0 && mac->error == 0) {
+		mac->error = encrypt_block(mac->cipher, mac->state);
+	}
+	mac->used = 0;
+}
+
+static void mac_absorb(struct mac *mac, const uint8_t *data, size_t length)
+{
+	for (size_t i = 0; i < length; i++) {
+		mac->state[mac->used++] ^= data[i];
+		if (mac->used == BLOCK) {
+			mac_end_block(mac);
+		}
+	}
+}
+
+static size_t counter_bytes(const struct fulmine_aead *aead)
+{
+	return BLOCK - 1 - aead->nonce_length;
+}
+
+static void format_block(uint8_t block[BLOCK], const struct fulmine_aead *aead, size_t flags,
+			 size_t number)
+{
+	block[0] = (uint8_t)(flags | (counter_bytes(aead) - 1));
+	memcpy(block + 1, aead->nonce, aead->nonce_length);
+	store_big_endian(block + 1 + aead->nonce_length, counter_bytes(aead), number);
+}
+
+static int compute_tag(const struct fulmine_block_cipher *cipher, const struct fulmine_aead *aead,
+		       const uint8_t *plain, size_t length, uint8_t tag[BLOCK])
+{
+	struct mac mac = {.cipher = cipher};
+	size_t flags = (aead->ad_length > 0 ? FLAG_HAS_AD : 0) | ((aead->tag_length - 2) / 2) << 3;
+	uint8_t block[BLOCK];
+
+	format_block(block, aead, flags, length);
+	mac_absorb(&mac, block, BLOCK);
+	if (aead->ad_length > 0) {
+		uint8_t prefix[6] = {0xff, 0xfe};
+		size_t skipped = aead->ad_length < LONG_AD ? 4 : 0;
+
+		store_big_endian(prefix + 2, 4, aead->ad_length);
+		mac_absorb(&mac, prefix + skipped, sizeof(prefix) - skipped);
+		mac_absorb(&mac, aead->ad, aead->ad_length);
+		mac_end_block(&mac);
+	}
+	mac_absorb(&mac, plain, length);
+	mac_end_block(&mac);
+	if (mac.error != 0) {
+		return mac.error;
+	}
+	format_block(block, aead, 0, 0);
+	return fulmine_modes_ctr(cipher, block, counter_bytes(aead), mac.state, tag, BLOCK);
+}
+
+bool fulmine_modes_ccm_allows(size_t nonce_length, size_t tag_length)
+{
+	return nonce_length >= 7 && nonce_length <= 13 && tag_length >= 4 && tag_length <= BLOCK &&
+	       tag_length % 2 == 0;
+}
+
+static bool lengths_fit(const struct fulmine_aead *aead, size_t length)
+{
+	size_t width = counter_bytes(aead);
+
+	return (uint32_t)aead->ad_length == aead->ad_length &&
+	       (width >= sizeof(length) || length >> (8 * width) == 0);
+}
+
+int fulmine_modes_ccm(const struct fulmine_block_cipher *cipher, bool encrypt,
+		      const struct fulmine_aead *aead, const uint8_t *in, uint8_t *out,
+		      size_t length)
+{
+	uint8_t first[BLOCK];
+	uint8_t tag[BLOCK];
+	int error;
+
+	if (!fulmine_modes_ccm_allows(aead->nonce_length, aead->tag_length) ||
+	    !lengths_fit(aead, length)) {
+		return -EINVAL;
+	}
+	format_block(first, aead, 0, 1);
+
+	/* The tag covers the plaintext, so it comes before encryption and after decryption. */
+	error = encrypt ? compute_tag(cipher, aead, in, length, tag) : 0;
+	if (error == 0) {
+		error = fulmine_modes_ctr(cipher, first, counter_bytes(aead), in, out, length);
+	}
+	if (error == 0 && !encrypt) {
+		error = compute_tag(cipher, aead, out, length, tag);
+	}
+	if (error != 0) {
+		fulmine_modes_wipe(out, encrypt ? 0 : length);
+		return error;
+	}
+	return fulmine_modes_settle_tag(encrypt, aead, tag, out, length);
+}

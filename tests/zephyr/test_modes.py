@@ -1,0 +1,187 @@
+"""The portable cipher modes under the Zephyr crypto drivers, against OpenSSL."""
+
+import ctypes
+import errno
+import subprocess
+from ctypes import c_bool, c_char_p, c_int, c_size_t, c_void_p
+from pathlib import Path
+
+import pytest
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from cryptography.hazmat.primitives.ciphers.aead import AESCCM, AESGCM
+from hypothesis import given
+from hypothesis import strategies as st
+
+LIB = Path(__file__).parents[2] / "firmware/lib"
+GUARD = b"\xa5" * 16
+Ecb = ctypes.CFUNCTYPE(c_int, c_void_p, c_bool, c_void_p, c_void_p, c_size_t)
+
+
+class BlockCipher(ctypes.Structure):
+    _fields_ = (("ecb", Ecb), ("key", c_void_p))
+
+
+class Aead(ctypes.Structure):
+    _fields_ = (
+        ("nonce", c_char_p),
+        ("nonce_length", c_size_t),
+        ("ad", c_char_p),
+        ("ad_length", c_size_t),
+        ("tag", c_void_p),
+        ("tag_length", c_size_t),
+    )
+
+
+def openssl(key, mode, data, encrypt=True):
+    cipher = Cipher(algorithms.AES(key), mode)
+    return (cipher.encryptor() if encrypt else cipher.decryptor()).update(data)
+
+
+def block_cipher(key, fail_at=None):
+    """OpenSSL's ECB as the C callback; call number `fail_at` times out."""
+    calls = []
+
+    def ecb(_, encrypt, source, target, length):
+        calls.append(length)
+        if len(calls) == fail_at:
+            return -errno.ETIMEDOUT
+        result = openssl(key, modes.ECB(), ctypes.string_at(source, length), encrypt)
+        ctypes.memmove(target, result, length)
+        return 0
+
+    return ctypes.byref(BlockCipher(Ecb(ecb)))
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    """`run("cbc", *leading arguments, data=...)` gives (status, output)."""
+    path = tmp_path_factory.mktemp("modes") / "modes.so"
+    flags = ["-std=c11", "-O1", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
+    sources = sorted(LIB.glob("modes/*.c"))
+    subprocess.run(["cc", *flags, "-I", LIB / "include", *sources, "-o", path], check=True)
+    library = ctypes.CDLL(str(path))
+
+    def call(mode, *arguments, data, in_place=False):
+        out = ctypes.create_string_buffer((data if in_place else b"?" * len(data)) + GUARD)
+        function = getattr(library, f"fulmine_modes_{mode}")
+        status = function(*arguments, out if in_place else data, out, c_size_t(len(data)))
+        assert out.raw[len(data) : -1] == GUARD
+        return status, out.raw[: len(data)]
+
+    return call
+
+
+def run_aead(run, mode, cipher, encrypt, nonce, ad, tag, data, in_place=False):
+    buffer = ctypes.create_string_buffer(tag + GUARD)
+    aead = Aead(nonce, len(nonce), ad, len(ad), ctypes.addressof(buffer), len(tag))
+    status, out = run(mode, cipher, encrypt, ctypes.byref(aead), data=data, in_place=in_place)
+    assert buffer.raw[len(tag) : -1] == GUARD
+    return status, out, buffer.raw[: len(tag)]
+
+
+def sized(least, most):
+    """Evenly spread lengths: `st.binary` alone seldom crosses a 256-byte batch."""
+    return st.integers(least, most).flatmap(lambda n: st.binary(min_size=n, max_size=n))
+
+
+block = sized(16, 16)
+
+
+@given(block, block, sized(0, 700), st.booleans(), st.booleans())
+def test_cbc(run, key, iv, data, encrypt, in_place):
+    data = data[: len(data) // 16 * 16]
+    result = run("cbc", block_cipher(key), encrypt, iv, data=data, in_place=in_place)
+    assert result == (0, openssl(key, modes.CBC(iv), data, encrypt))
+
+
+@given(block, block | st.just(b"\xff" * 16), sized(0, 700), st.booleans())
+def test_ctr(run, key, first, data, in_place):
+    result = run("ctr", block_cipher(key), first, c_size_t(16), data=data, in_place=in_place)
+    assert result == (0, openssl(key, modes.CTR(first), data))
+
+
+def test_a_short_counter_wraps_alone_and_never_repeats(run):
+    key, nonce = bytes(16), b"\x07" * 15
+    counters = b"".join(nonce + bytes([(250 + n) % 256]) for n in range(256))
+    arguments = ("ctr", block_cipher(key), counters[:16], c_size_t(1))
+    assert run(*arguments, data=bytes(4096)) == (0, openssl(key, modes.ECB(), counters))
+    assert run(*arguments, data=bytes(4097))[0] == -errno.EINVAL
+
+
+@given(block, block, sized(16, 700), st.booleans(), st.booleans())
+def test_xts(run, key, tweak, data, encrypt, in_place):
+    tweak_key = bytes(byte ^ 0x5C for byte in key)
+    ciphers = block_cipher(key), block_cipher(tweak_key)
+    result = run("xts", *ciphers, encrypt, tweak, data=data, in_place=in_place)
+    assert result == (0, openssl(key + tweak_key, modes.XTS(tweak), data, encrypt))
+
+
+def check_aead(run, mode, key, nonce, ad, plain, sealed, in_place):
+    cipher, text, tag = block_cipher(key), sealed[: len(plain)], sealed[len(plain) :]
+    blank, forged = bytes(len(tag)), tag[:-1] + bytes([tag[-1] ^ 1])
+    assert run_aead(run, mode, cipher, True, nonce, ad, blank, plain, in_place) == (0, text, tag)
+    assert run_aead(run, mode, cipher, False, nonce, ad, tag, text, in_place) == (0, plain, tag)
+    refused = run_aead(run, mode, cipher, False, nonce, ad, forged, text, in_place)
+    assert refused[:2] == (-errno.EBADMSG, bytes(len(plain)))
+
+
+@given(block, sized(7, 13), sized(0, 40), sized(0, 300), st.integers(2, 8), st.booleans())
+def test_ccm(run, key, nonce, ad, plain, half_tag, in_place):
+    sealed = AESCCM(key, 2 * half_tag).encrypt(nonce, plain, ad)
+    check_aead(run, "ccm", key, nonce, ad, plain, sealed, in_place)
+
+
+@pytest.mark.parametrize("length", [0xFEFF, 0xFF00])
+def test_ccm_length_prefix_of_long_associated_data(run, length):
+    key, nonce, ad = bytes(16), bytes(13), b"a" * length
+    check_aead(run, "ccm", key, nonce, ad, b"x", AESCCM(key).encrypt(nonce, b"x", ad), False)
+
+
+@given(
+    block,
+    sized(12, 12) | sized(8, 40),
+    sized(0, 40),
+    sized(0, 300),
+    st.sampled_from([4, 8, 12, 13, 16]),
+    st.booleans(),
+)
+def test_gcm(run, key, nonce, ad, plain, tag_length, in_place):
+    sealed = AESGCM(key).encrypt(nonce, plain, ad)[: len(plain) + tag_length]
+    check_aead(run, "gcm", key, nonce, ad, plain, sealed, in_place)
+
+
+@pytest.mark.parametrize(
+    ("mode", "nonce", "tag", "length"),
+    [
+        ("ccm", 6, 8, 1),
+        ("ccm", 14, 8, 1),
+        ("ccm", 13, 5, 1),
+        ("ccm", 13, 18, 1),
+        ("ccm", 13, 8, 65536),
+        ("gcm", 0, 16, 1),
+        ("gcm", 12, 0, 1),
+        ("gcm", 12, 17, 1),
+    ],
+)
+def test_undefined_aead_sizes_are_refused(run, mode, nonce, tag, length):
+    cipher = block_cipher(bytes(16))
+    result = run_aead(run, mode, cipher, True, bytes(nonce), b"", bytes(tag), bytes(length))
+    assert result[:2] == (-errno.EINVAL, b"?" * length)
+
+
+def test_partial_blocks_are_refused(run):
+    cipher = block_cipher(bytes(16))
+    assert run("cbc", cipher, True, bytes(16), data=bytes(17))[0] == -errno.EINVAL
+    assert run("xts", cipher, cipher, True, bytes(16), data=bytes(15))[0] == -errno.EINVAL
+
+
+@pytest.mark.parametrize("fail_at", [1, 2, 3])
+@pytest.mark.parametrize("mode", ["cbc", "ctr", "xts", "ccm", "gcm"])
+def test_an_engine_error_is_passed_on(run, mode, fail_at):
+    cipher, iv, data = block_cipher(bytes(16), fail_at), bytes(16), bytes(1024)
+    leading = {"cbc": (False, iv), "ctr": (iv, c_size_t(4)), "xts": (cipher, True, iv)}
+    if mode in leading:
+        status = run(mode, cipher, *leading[mode], data=data)[0]
+    else:
+        status = run_aead(run, mode, cipher, True, bytes(12), b"", iv, data)[0]
+    assert status == -errno.ETIMEDOUT
