@@ -73,7 +73,7 @@ class Montage:
 
     def microvolts(self, codes: NDArray[np.number]) -> NDArray[np.float64]:
         """Codes, as channels × samples, in microvolts."""
-        return codes.astype(np.float64) * self.step_uv + np.array(self.offsets_uv)[:, None]
+        return np.asarray(codes * float(self.step_uv) + np.array(self.offsets_uv)[:, None])
 
 
 @dataclass(frozen=True)

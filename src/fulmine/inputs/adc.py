@@ -1,0 +1,76 @@
+"""The ADC file, which the core plays to the firmware."""
+
+import struct
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fulmine_gateway.errors import InputError
+
+MAX_CHANNELS = 64
+MAX_RATE_HZ = 1_000_000
+# A week of 23-channel EEG is 3.6 billion.
+MAX_SAMPLES = 2**32
+
+# Magic, version, channels, rate in mHz, descriptor length, frames.
+_HEADER = struct.Struct("<4sHHIIQ")
+
+
+@dataclass(frozen=True)
+class AdcInput:
+    """What an ADC file holds."""
+
+    channels: int
+    rate_hz: float
+    frames: int
+    notes: tuple[str, ...]  # what was chosen or changed, as lines for the user
+
+    @property
+    def windows(self) -> int:
+        """How many windows the EEG application makes of it."""
+        from fulmine.eeg import window_count
+
+        return window_count(self.frames)
+
+
+def require_file(path: Path) -> None:
+    if not path.is_file():
+        raise InputError(f"{path}: {'not a file' if path.exists() else 'no such file'}")
+
+
+def check_shape(source: Path, frames: int, channels: int, rate_hz: float) -> None:
+    """Refuse what the ADC cannot play."""
+    if frames == 0 or channels == 0:
+        raise InputError(f"{source}: holds no samples")
+    if channels > MAX_CHANNELS:
+        raise InputError(
+            f"{source}: {channels} channels, and the ADC has {MAX_CHANNELS}; a column is a channel"
+        )
+    if frames * channels > MAX_SAMPLES:
+        raise InputError(f"{source}: more than {MAX_SAMPLES:,} samples")
+    if not 0.001 <= rate_hz <= MAX_RATE_HZ:
+        raise InputError(f"{source}: {rate_hz:g} Hz is outside 0.001 to {MAX_RATE_HZ:,} Hz")
+
+
+def write(
+    target: Path,
+    blocks: Iterable[NDArray[np.integer]],
+    channels: int,
+    rate_hz: float,
+    descriptor: bytes = b"",
+) -> int:
+    """Write blocks of frames × channels, and return the number of frames."""
+    frames = 0
+    with target.open("wb") as file:
+        file.write(bytes(_HEADER.size) + descriptor)
+        for block in blocks:
+            file.write(block.astype("<i4").tobytes())
+            frames += len(block)
+        file.seek(0)
+        file.write(
+            _HEADER.pack(b"FADC", 1, channels, round(rate_hz * 1000), len(descriptor), frames)
+        )
+    return frames

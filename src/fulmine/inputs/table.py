@@ -1,0 +1,87 @@
+"""Text tables as people and spreadsheets save them."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from fulmine.inputs.adc import require_file
+from fulmine_gateway.errors import InputError
+
+MAX_LINE = 65536
+
+# The comma is last because it is also a decimal mark and part of prose.
+_DELIMITERS = "\t;|,"
+_SAMPLE_LINES = 50
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+def lines(path: Path) -> Iterator[str]:
+    """The lines of a UTF-8 file. Other bytes can only be in names and remarks, and are replaced."""
+    require_file(path)
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        while line := file.readline(MAX_LINE):
+            if "\0" in line:
+                raise InputError(f"{path}: not UTF-8 text; save it as CSV UTF-8")
+            if len(line) == MAX_LINE:
+                raise InputError(f"{path}: a line is longer than {MAX_LINE - 1:,} characters")
+            yield line
+
+
+@dataclass(frozen=True)
+class Row:
+    path: Path
+    line: int
+    cells: list[str]
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self.path}, line {self.line}: {cause}")
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    def is_number(self, column: int) -> bool:
+        return bool(_NUMBER.fullmatch(_with_point(self.cell(column))))
+
+    def number(self, column: int) -> float:
+        text = self.cell(column)
+        if _MAYBE_THOUSANDS.fullmatch(text):
+            raise self.error(
+                f"{text!r} is ambiguous; write {text.replace(',', '')} or {_with_point(text)}"
+            )
+        if not self.is_number(column):
+            what = f"holds {text[:40]!r}, which is not a number" if text else "is empty"
+            raise self.error(f"column {column + 1} {what}")
+        return float(_with_point(text))
+
+
+def _with_point(text: str) -> str:
+    return text.replace(",", ".").replace("−", "-")
+
+
+def _is_content(line: str) -> bool:
+    return bool(line.strip()) and not line.lstrip().startswith(("#", "sep="))
+
+
+def rows(path: Path) -> Iterator[Row]:
+    """The rows that hold anything, with cells trimmed and empty cells at the end dropped."""
+    sample = list(islice(filter(_is_content, lines(path)), _SAMPLE_LINES))
+    unquoted = [re.sub(r'"[^"]*"', "", line) for line in sample]
+    # A delimiter is on most lines, while a title above the table may hold anything.
+    common = (d for d in _DELIMITERS if 2 * sum(d in line for line in unquoted) > len(unquoted))
+    spaced = sample and all(_NUMBER.fullmatch(word) for word in sample[-1].split())
+    delimiter = next(common, " " if spaced else ",")
+    content = (line if _is_content(line) else "\n" for line in lines(path))
+    reader = csv.reader(content, delimiter=delimiter, skipinitialspace=True)
+    try:
+        for raw in reader:
+            cells = [cell.strip() for cell in raw]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield Row(path, reader.line_num, cells)
+    except csv.Error as error:
+        raise InputError(f"{path}, line {reader.line_num}: {error}") from error
