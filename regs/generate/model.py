@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from systemrdl import RDLCompiler
+from systemrdl.compiler import RDLCompiler
 from systemrdl.node import AddressableNode, FieldNode, MemNode, Node, RegfileNode, RegNode
 
 NOTICE = "Generated from regs/fulmine.rdl by `make regs`. Do not edit."

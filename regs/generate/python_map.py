@@ -31,7 +31,7 @@ class Register(NamedTuple):
 
 
 def _range(each: Range) -> str:
-    return f"Range({each.base:#x}, {each.size:#x}{f', irq={each.irq}' if each.irq else ''})"
+    return f"Range(0x{each.base:X}, 0x{each.size:X}{f', irq={each.irq}' if each.irq else ''})"
 
 
 def _lines(chip: Chip) -> Iterator[str]:
@@ -47,7 +47,7 @@ def _lines(chip: Chip) -> Iterator[str]:
         named = [(r.name, r) for r in block.registers]
         named += [(f"JOB_{r.name}", r) for r in chip.jobs.registers if block.has_jobs]
         for name, r in named:
-            yield f'        "{name}": Register({r.offset:#x}, {r.count}, "{r.access}"),'
+            yield f'        "{name}": Register(0x{r.offset:X}, {r.count}, "{r.access}"),'
         yield "    },"
     yield "}\n"
 

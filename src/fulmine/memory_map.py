@@ -23,7 +23,7 @@ class Register(NamedTuple):
 
 
 CLINT = Range(0x2000000, 0x10000)
-PLIC = Range(0xc000000, 0x4000000)
+PLIC = Range(0xC000000, 0x4000000)
 L1 = Range(0x10000000, 0x10000)
 L1_ALIAS = Range(0x10100000, 0x10000)
 LEDGER = Range(0x10200400, 0x200)
@@ -31,30 +31,30 @@ EVENT_UNIT = Range(0x10200800, 0x400)
 HWCRYPT = Range(0x10201800, 0x200, irq=6)
 DEMUX = Range(0x10204000, 0x200)
 DMA = Range(0x10204400, 0x200, irq=5)
-ROM = Range(0x1a000000, 0x1000)
-ADC = Range(0x1a102000, 0x200, irq=8)
-FLASH_DMA = Range(0x1a102400, 0x200, irq=10)
-FRAM_DMA = Range(0x1a102600, 0x200, irq=11)
-SOC_CONTROL = Range(0x1a103000, 0x200)
-KEY_STORE = Range(0x1a120000, 0x200)
-ENTROPY = Range(0x1a121000, 0x200)
-WATCHDOG = Range(0x1a122000, 0x200, irq=12)
-UART = Range(0x1a130000, 0x100, irq=1)
-VIRTIO = Range(0x1a131000, 0x200, irq=2)
-GPIO = Range(0x1a132000, 0x1000, irq=32)
-SPI = Range(0x1a133000, 0x1000, irq=3)
-I2C = Range(0x1a134000, 0x1000, irq=4)
-L2 = Range(0x1c000000, 0x30000)
+ROM = Range(0x1A000000, 0x1000)
+ADC = Range(0x1A102000, 0x200, irq=8)
+FLASH_DMA = Range(0x1A102400, 0x200, irq=10)
+FRAM_DMA = Range(0x1A102600, 0x200, irq=11)
+SOC_CONTROL = Range(0x1A103000, 0x200)
+KEY_STORE = Range(0x1A120000, 0x200)
+ENTROPY = Range(0x1A121000, 0x200)
+WATCHDOG = Range(0x1A122000, 0x200, irq=12)
+UART = Range(0x1A130000, 0x100, irq=1)
+VIRTIO = Range(0x1A131000, 0x200, irq=2)
+GPIO = Range(0x1A132000, 0x1000, irq=32)
+SPI = Range(0x1A133000, 0x1000, irq=3)
+I2C = Range(0x1A134000, 0x1000, irq=4)
+L2 = Range(0x1C000000, 0x30000)
 FLASH = Range(0x20000000, 0x1000000)
 
 # Bases are offsets in the flash.
 PARTITIONS = {
     "boot": Range(0x0, 0x40000),
     "slot0": Range(0x40000, 0x180000),
-    "slot1": Range(0x1c0000, 0x180000),
+    "slot1": Range(0x1C0000, 0x180000),
     "settings": Range(0x340000, 0x40000),
     "storage": Range(0x380000, 0x80000),
-    "models": Range(0x400000, 0xc00000),
+    "models": Range(0x400000, 0xC00000),
 }
 
 # The devices that the core models.
@@ -84,7 +84,7 @@ REGISTERS = {
         "BEGIN": Register(0x10, 1, "w"),
         "END": Register(0x14, 1, "w"),
         "SUSPEND": Register(0x18, 1, "w"),
-        "RESUME": Register(0x1c, 1, "w"),
+        "RESUME": Register(0x1C, 1, "w"),
         "IDLE": Register(0x20, 1, "w"),
     },
     "event_unit": {
@@ -93,26 +93,26 @@ REGISTERS = {
         "IRQ_MASK": Register(0x200, 4, "rw"),
         "IRQ_BUFFER": Register(0x280, 4, "rw"),
         "WORKER_BOOT": Register(0x300, 1, "rw"),
-        "BARRIER_TRIGGER": Register(0x35c, 1, "w"),
+        "BARRIER_TRIGGER": Register(0x35C, 1, "w"),
         "SOFTWARE_EVENT": Register(0x360, 3, "w"),
-        "BARRIER_WAIT": Register(0x36c, 1, "w"),
+        "BARRIER_WAIT": Register(0x36C, 1, "w"),
         "BARRIER_SETUP": Register(0x374, 6, "rw"),
     },
     "hwcrypt": {
         "CONFIG": Register(0x0, 1, "rw"),
         "SRC": Register(0x4, 1, "rw"),
         "DST": Register(0x8, 1, "rw"),
-        "LENGTH": Register(0xc, 1, "rw"),
+        "LENGTH": Register(0xC, 1, "rw"),
         "TAG": Register(0x10, 1, "rw"),
         "START": Register(0x14, 1, "w"),
         "KEY_SLOT": Register(0x18, 1, "w"),
-        "CLEAR": Register(0x1c, 1, "w"),
+        "CLEAR": Register(0x1C, 1, "w"),
         "KEY": Register(0x20, 8, "w"),
         "IV": Register(0x40, 4, "rw"),
         "JOB_STATUS": Register(0x100, 1, "r"),
         "JOB_SUBMITTED": Register(0x104, 1, "r"),
         "JOB_DONE": Register(0x108, 1, "r"),
-        "JOB_WAIT": Register(0x10c, 1, "w"),
+        "JOB_WAIT": Register(0x10C, 1, "w"),
         "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
         "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
         "JOB_ERROR": Register(0x118, 1, "rw"),
@@ -121,7 +121,7 @@ REGISTERS = {
         "SLEEP": Register(0x0, 1, "r"),
         "CLEAR_EVENTS": Register(0x4, 1, "w"),
         "CLEAR_IRQS": Register(0x8, 1, "w"),
-        "BOOT": Register(0xc, 1, "r"),
+        "BOOT": Register(0xC, 1, "r"),
         "WAIT": Register(0x80, 32, "r"),
     },
     "dma": {
@@ -130,7 +130,7 @@ REGISTERS = {
         "JOB_STATUS": Register(0x100, 1, "r"),
         "JOB_SUBMITTED": Register(0x104, 1, "r"),
         "JOB_DONE": Register(0x108, 1, "r"),
-        "JOB_WAIT": Register(0x10c, 1, "w"),
+        "JOB_WAIT": Register(0x10C, 1, "w"),
         "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
         "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
         "JOB_ERROR": Register(0x118, 1, "rw"),
@@ -139,20 +139,20 @@ REGISTERS = {
         "CONTROL": Register(0x0, 1, "rw"),
         "ADDRESS": Register(0x4, 1, "rw"),
         "FRAMES": Register(0x8, 1, "rw"),
-        "START": Register(0xc, 1, "w"),
+        "START": Register(0xC, 1, "w"),
         "SELECT": Register(0x10, 2, "rw"),
         "CHANNELS": Register(0x20, 1, "r"),
         "RATE": Register(0x24, 1, "r"),
         "STORED": Register(0x28, 1, "r"),
-        "LOST": Register(0x2c, 1, "r"),
+        "LOST": Register(0x2C, 1, "r"),
         "FIRST": Register(0x30, 2, "r"),
         "DESCRIPTOR_LENGTH": Register(0x38, 1, "r"),
-        "DESCRIPTOR_OFFSET": Register(0x3c, 1, "rw"),
+        "DESCRIPTOR_OFFSET": Register(0x3C, 1, "rw"),
         "DESCRIPTOR_DATA": Register(0x40, 1, "r"),
         "JOB_STATUS": Register(0x100, 1, "r"),
         "JOB_SUBMITTED": Register(0x104, 1, "r"),
         "JOB_DONE": Register(0x108, 1, "r"),
-        "JOB_WAIT": Register(0x10c, 1, "w"),
+        "JOB_WAIT": Register(0x10C, 1, "w"),
         "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
         "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
         "JOB_ERROR": Register(0x118, 1, "rw"),
@@ -161,12 +161,12 @@ REGISTERS = {
         "ADDRESS": Register(0x0, 1, "rw"),
         "OFFSET": Register(0x4, 1, "rw"),
         "LENGTH": Register(0x8, 1, "rw"),
-        "START": Register(0xc, 1, "w"),
+        "START": Register(0xC, 1, "w"),
         "CAPACITY": Register(0x10, 1, "r"),
         "JOB_STATUS": Register(0x100, 1, "r"),
         "JOB_SUBMITTED": Register(0x104, 1, "r"),
         "JOB_DONE": Register(0x108, 1, "r"),
-        "JOB_WAIT": Register(0x10c, 1, "w"),
+        "JOB_WAIT": Register(0x10C, 1, "w"),
         "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
         "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
         "JOB_ERROR": Register(0x118, 1, "rw"),
@@ -175,12 +175,12 @@ REGISTERS = {
         "ADDRESS": Register(0x0, 1, "rw"),
         "OFFSET": Register(0x4, 1, "rw"),
         "LENGTH": Register(0x8, 1, "rw"),
-        "START": Register(0xc, 1, "w"),
+        "START": Register(0xC, 1, "w"),
         "CAPACITY": Register(0x10, 1, "r"),
         "JOB_STATUS": Register(0x100, 1, "r"),
         "JOB_SUBMITTED": Register(0x104, 1, "r"),
         "JOB_DONE": Register(0x108, 1, "r"),
-        "JOB_WAIT": Register(0x10c, 1, "w"),
+        "JOB_WAIT": Register(0x10C, 1, "w"),
         "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
         "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
         "JOB_ERROR": Register(0x118, 1, "rw"),
@@ -205,6 +205,6 @@ REGISTERS = {
         "CONTROL": Register(0x0, 1, "rw"),
         "TIMEOUT": Register(0x4, 1, "rw"),
         "FEED": Register(0x8, 1, "w"),
-        "STATUS": Register(0xc, 1, "rw"),
+        "STATUS": Register(0xC, 1, "rw"),
     },
 }

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+#include <fulmine/hal/dma.h>
+
+#include <string.h>
+
+#define COMMAND (FULMINE_DMA_BASE + FULMINE_DMA_COMMAND)
+
+/* Below this many bytes, programming the DMA takes longer than copying. */
+#define WORTH_A_TRANSFER 32
+
+static inline void write_command(uint32_t command, bool into_l1, const void *l1, const void *l2)
+{
+	command |= FULMINE_DMA_COMMAND_INCREMENT | (into_l1 ? FULMINE_DMA_COMMAND_INTO_L1 : 0);
+	fulmine_hal_write(COMMAND, command);
+	fulmine_hal_write(COMMAND, (uintptr_t)l1);
+	fulmine_hal_write(COMMAND, (uintptr_t)l2);
+}
+
+void fulmine_hal_dma_start(bool into_l1, const void *l1, const void *l2, uint16_t length)
+{
+	write_command(length, into_l1, l1, l2);
+}
+
+void fulmine_hal_dma_start_2d(bool into_l1, const void *l1, const void *l2, uint16_t length,
+			      uint16_t row, uint16_t stride)
+{
+	write_command(length | FULMINE_DMA_COMMAND_TWO_D, into_l1, l1, l2);
+	fulmine_hal_write(COMMAND, (uint32_t)stride << 16 | row);
+}
+
+void fulmine_hal_dma_copy(void *to, const void *from, size_t length)
+{
+	bool into_l1 = fulmine_hal_in_l1(to, length);
+	const void *l1 = into_l1 ? to : from;
+	const void *l2 = into_l1 ? from : to;
+
+	if (length < WORTH_A_TRANSFER || length > FULMINE_HAL_DMA_MAX_LENGTH ||
+	    !fulmine_hal_in_l1(l1, length) || !fulmine_hal_in_l2(l2, length)) {
+		memcpy(to, from, length);
+		return;
+	}
+	fulmine_hal_dma_start(into_l1, l1, l2, length);
+	fulmine_hal_job_wait(FULMINE_DMA_BASE, fulmine_hal_job_last(FULMINE_DMA_BASE));
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/* The logical clock and the named regions. Only hart 0 may open, close or suspend a region. */
+#ifndef FULMINE_HAL_LEDGER_H
+#define FULMINE_HAL_LEDGER_H
+
+#include <fulmine/hal/mmio.h>
+#include <fulmine/regs/ledger.h>
+
+/** The calling hart's logical clock. */
+static inline uint64_t fulmine_hal_cycles(void)
+{
+	return fulmine_hal_read64(FULMINE_LEDGER_BASE + FULMINE_LEDGER_CYCLES(0));
+}
+
+static inline uint64_t fulmine_hal_energy_pj(void)
+{
+	return fulmine_hal_read64(FULMINE_LEDGER_BASE + FULMINE_LEDGER_ENERGY(0));
+}
+
+static inline void fulmine_hal_region_begin(const char *name)
+{
+	fulmine_hal_write(FULMINE_LEDGER_BASE + FULMINE_LEDGER_BEGIN, (uintptr_t)name);
+}
+
+static inline void fulmine_hal_region_end(void)
+{
+	fulmine_hal_write(FULMINE_LEDGER_BASE + FULMINE_LEDGER_END, 0);
+}
+
+/** Charges hart 0 to `system` until the matching resume: for traps and other threads. */
+static inline void fulmine_hal_ledger_suspend(void)
+{
+	fulmine_hal_write(FULMINE_LEDGER_BASE + FULMINE_LEDGER_SUSPEND, 0);
+}
+
+static inline void fulmine_hal_ledger_resume(void)
+{
+	fulmine_hal_write(FULMINE_LEDGER_BASE + FULMINE_LEDGER_RESUME, 0);
+}
+
+/** Brackets the wfi of an idle loop, so that the time asleep counts as `idle`. */
+static inline void fulmine_hal_ledger_idle(bool idle)
+{
+	fulmine_hal_write(FULMINE_LEDGER_BASE + FULMINE_LEDGER_IDLE, idle);
+}
+
+#endif /* FULMINE_HAL_LEDGER_H */

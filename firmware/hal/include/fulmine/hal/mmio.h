@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/* Register access. No HAL function locks: its caller owns the device. */
+#ifndef FULMINE_HAL_MMIO_H
+#define FULMINE_HAL_MMIO_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <fulmine/regs/map.h>
+
+/*
+ * Renode counts instructions per translation block, so a device sees the exact count only if
+ * the access begins a block. The jump makes it so. The memory clobber keeps buffers on the right
+ * side of the access that starts or awaits a job.
+ */
+static inline uint32_t fulmine_hal_read(uintptr_t address)
+{
+	uint32_t value;
+
+	__asm__ volatile("j 1f\n1: lw %0, 0(%1)" : "=r"(value) : "r"(address) : "memory");
+	return value;
+}
+
+static inline void fulmine_hal_write(uintptr_t address, uint32_t value)
+{
+	__asm__ volatile("j 1f\n1: sw %z0, 0(%1)" : : "rJ"(value), "r"(address) : "memory");
+}
+
+/** Reads a pair of registers, low word first. */
+static inline uint64_t fulmine_hal_read64(uintptr_t address)
+{
+	uint32_t low = fulmine_hal_read(address);
+
+	return (uint64_t)fulmine_hal_read(address + 4) << 32 | low;
+}
+
+static inline bool fulmine_hal_within(const void *data, size_t length, uintptr_t base, size_t size)
+{
+	return (uintptr_t)data - base < size && length <= size - ((uintptr_t)data - base);
+}
+
+static inline bool fulmine_hal_in_l1(const void *data, size_t length)
+{
+	return fulmine_hal_within(data, length, FULMINE_L1_BASE, FULMINE_L1_SIZE);
+}
+
+static inline bool fulmine_hal_in_l2(const void *data, size_t length)
+{
+	return fulmine_hal_within(data, length, FULMINE_L2_BASE, FULMINE_L2_SIZE);
+}
+
+#endif /* FULMINE_HAL_MMIO_H */

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/* What portable code needs of the board and of the OS. */
+#ifndef FULMINE_PORT_BOARD_H
+#define FULMINE_PORT_BOARD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <fulmine/regs/key_store.h>
+
+/** Random, and new after every reset and snapshot restore. */
+uint64_t fulmine_board_stream(void);
+
+/** Whether sensors wait for the firmware, which should then wait too rather than drop data. */
+bool fulmine_board_full_speed(void);
+
+/** "renode", "qemu" or "none". */
+const char *fulmine_board_emulator(void);
+
+void fulmine_board_entropy(void *data, size_t length);
+
+/** Copies the key in a FULMINE_KEY_STORE_SLOT_*. Returns its length, or a negative errno. */
+int fulmine_board_key(unsigned int slot, void *key, size_t size);
+
+/* The OS gives the rest. */
+
+/** Does background work, then sleeps until any device interrupts. It may return early. */
+void fulmine_board_idle(void);
+
+/** Keeps other threads out of a short section that does not sleep. */
+unsigned int fulmine_board_lock(void);
+void fulmine_board_unlock(unsigned int key);
+
+#endif /* FULMINE_PORT_BOARD_H */

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+#include <fulmine/port/board.h>
+
+#include <fulmine/hal/board.h>
+
+uint64_t fulmine_board_stream(void)
+{
+	return fulmine_hal_stream();
+}
+
+bool fulmine_board_full_speed(void)
+{
+	return fulmine_hal_full_speed();
+}
+
+const char *fulmine_board_emulator(void)
+{
+	switch (fulmine_hal_emulator()) {
+	case FULMINE_SOC_EMULATOR_RENODE:
+		return "renode";
+	case FULMINE_SOC_EMULATOR_QEMU:
+		return "qemu";
+	default:
+		return "none";
+	}
+}
+
+void fulmine_board_entropy(void *data, size_t length)
+{
+	fulmine_hal_entropy(data, length);
+}
+
+int fulmine_board_key(unsigned int slot, void *key, size_t size)
+{
+	unsigned int lock = fulmine_board_lock();
+	int length = fulmine_hal_key_read(slot, key, size);
+
+	fulmine_board_unlock(lock);
+	return length;
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+#include <fulmine/port/cluster.h>
+
+#include <fulmine/hal/cluster.h>
+
+/* The workers' stacks are at the bottom of L1, where the first one's overflow traps. */
+#define STACKS_SIZE ((FULMINE_CLUSTER_HARTS - 1) * FULMINE_CLUSTER_STACK)
+
+void *fulmine_cluster_memory(size_t *size)
+{
+	*size = FULMINE_L1_SIZE - STACKS_SIZE;
+	return (void *)(FULMINE_L1_BASE + STACKS_SIZE);
+}
+
+void fulmine_cluster_run(fulmine_task task, void *argument, unsigned int harts)
+{
+	static bool started;
+
+	if (!started) {
+		fulmine_hal_cluster_start((void *)FULMINE_L1_BASE, FULMINE_CLUSTER_STACK, NULL);
+		started = true;
+	}
+	fulmine_hal_cluster_fork(task, argument, harts);
+	task(argument, 0, harts);
+	fulmine_hal_cluster_join();
+}
+
+void fulmine_cluster_barrier(void)
+{
+	fulmine_hal_cluster_barrier();
+}
