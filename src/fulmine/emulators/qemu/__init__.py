@@ -1,0 +1,68 @@
+"""The board on QEMU: the `fulmine` machine of `qemu-plugin/`."""
+
+import json
+import subprocess
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from fulmine import paths
+from fulmine.emulators.base import Machine, spawn
+from fulmine.emulators.qemu.build import program
+from fulmine_gateway.errors import InputError
+
+ICOUNT = "shift=3,sleep=on"
+"""8 ns an instruction, the nearest to the chip's 120 MHz. Idle time passes with the host's."""
+
+
+def prepare() -> Path:
+    return program()
+
+
+def start(machine: Machine) -> AbstractContextManager[subprocess.Popen[bytes]]:
+    return spawn(machine, command(machine))
+
+
+def command(machine: Machine) -> list[str]:
+    if unknown := sorted(machine.tuning.keys() - {"log"}):
+        raise InputError(f"QEMU has no setting {unknown[0]!r}; its only one is 'log'")
+    return [str(program()), *(word for option in _options(machine) for word in option)]
+
+
+def _options(machine: Machine) -> Iterator[tuple[str, ...]]:
+    yield "-nodefaults", "-no-user-config", "-display", "none"
+    yield "-machine", _machine(machine)
+    yield "-icount", ICOUNT
+    yield "-d", ",".join(filter(None, ["guest_errors", "unimp", machine.tuning.get("log")]))
+    yield "-chardev", f"socket,id=console,path={_quoted(machine.console)}"
+    yield "-serial", "chardev:console"
+    yield "-netdev", "user,id=net,ipv6=off"
+    yield "-device", "virtio-net-device,netdev=net"
+    for segment in machine.segments:
+        yield "-device", f"loader,force-raw=on,addr={segment.address},file={_quoted(segment.file)}"
+    if machine.pcap:
+        yield "-object", f"filter-dump,id=capture,netdev=net,file={_quoted(machine.pcap)}"
+    if machine.gdb_port is not None:
+        yield "-S", "-gdb", f"tcp:127.0.0.1:{machine.gdb_port}"
+    if machine.save_snapshot:
+        # The machine is paused while it is saved, and should not be when it is loaded.
+        yield "-global", "migration.store-global-state=off"
+    if machine.load_snapshot:
+        address = {"transport": "file", "filename": str(machine.load_snapshot), "offset": 0}
+        yield "-incoming", json.dumps({"channel-type": "main", "addr": address})
+
+
+def _machine(machine: Machine) -> str:
+    properties = {
+        "core": _quoted(paths.core_library()),
+        "board": _quoted(machine.board_file),
+        "full-speed": "on" if machine.full_speed else "off",
+    }
+    if machine.save_snapshot:
+        properties["save"] = _quoted(machine.save_snapshot)
+        properties["save-at"] = str(round(machine.save_at_s * 1e9))
+    return ",".join(["fulmine", *(f"{key}={value}" for key, value in properties.items())])
+
+
+def _quoted(path: Path) -> str:
+    return str(path).replace(",", ",,")
