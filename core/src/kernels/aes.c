@@ -5,6 +5,11 @@
 const struct fulmine_aes_path *fulmine_aes_path(unsigned rank)
 {
 	static const struct fulmine_aes_path *const paths[] = {
+#ifdef __x86_64__
+		&fulmine_aes_avx512,
+		&fulmine_aes_avx2,
+		&fulmine_aes_ni,
+#endif
 		&fulmine_aes_portable,
 	};
 

@@ -21,6 +21,9 @@ struct fulmine_aes_path {
 };
 
 extern const struct fulmine_aes_path fulmine_aes_portable;
+extern const struct fulmine_aes_path fulmine_aes_ni;
+extern const struct fulmine_aes_path fulmine_aes_avx2;
+extern const struct fulmine_aes_path fulmine_aes_avx512;
 
 /* The paths that this processor can run, fastest first; NULL past the last. */
 const struct fulmine_aes_path *fulmine_aes_path(unsigned rank);
