@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+#include "../conv_path.h"
+
+#ifdef __x86_64__
+#define VECTOR_BITS 128
+#define FEATURES    "sse4.1"
+#include "conv_vector.h"
+
+static bool usable(void)
+{
+	return __builtin_cpu_supports("sse4.1");
+}
+
+const struct fulmine_conv_path fulmine_conv_sse41 = {
+	.name = "SSE4.1",
+	.usable = usable,
+	.pixels = PIXELS,
+	.run = run,
+};
+#endif
