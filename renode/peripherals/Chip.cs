@@ -1,0 +1,293 @@
+// SPDX-License-Identifier: Apache-2.0
+using System.Text;
+
+using Antmicro.Migrant;
+using Antmicro.Migrant.Hooks;
+using Antmicro.Renode.Core;
+using Antmicro.Renode.Exceptions;
+using Antmicro.Renode.Logging;
+using Antmicro.Renode.Peripherals.Memory;
+using Antmicro.Renode.Peripherals.Timers;
+using Antmicro.Renode.Time;
+using Antmicro.Renode.Utilities;
+
+using static Antmicro.Renode.Peripherals.Fulmine.NativeCore;
+
+namespace Antmicro.Renode.Peripherals.Fulmine;
+
+/// <summary>The one adapter between Renode and the C core. Output n is hart n's wake line.</summary>
+public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
+{
+    public Chip(IMachine machine, MappedMemory l1, MappedMemory l2, MappedMemory rom, MappedMemory flash)
+    {
+        this.machine = machine;
+        Memory = new GuestMemory(machine, ram: [l1, l2], readOnly: [rom, flash]);
+        Connections = Enumerable.Range(0, HartCount).ToDictionary(hart => hart, IGPIO (_) => new GPIO());
+        timer = new LimitTimer(
+            machine.ClockSource, TimeInterval.TicksPerSecond, this, "deadline",
+            workMode: WorkMode.OneShot, eventEnabled: true, autoUpdate: true);
+        timer.LimitReached += Advance;
+    }
+
+    /// <summary>The run is over: the firmware exited (null), or this went wrong.</summary>
+    [field: Transient]
+    internal event Action<string?>? Ended;
+
+    public IReadOnlyDictionary<int, IGPIO> Connections { get; }
+
+    /// <summary>The firmware's exit status, or -1 while it runs.</summary>
+    public int ExitCode { get; private set; } = -1;
+
+    /// <summary>Cycles and energy so far, as JSON.</summary>
+    public string Ledger
+    {
+        get
+        {
+            lock (gate)
+            {
+                var text = new byte[fulmine_chip_ledger(Handle, null, 0) + 1];
+                fulmine_chip_ledger(Handle, text, (nuint)text.Length);
+                return Encoding.UTF8.GetString(text.AsSpan(..^1));
+            }
+        }
+    }
+
+    internal GuestMemory Memory { get; }
+
+    /// <summary>Makes the core from a board file, or a blank one, and fills ROM and flash.</summary>
+    public void PowerOn(string? boardFile = null)
+    {
+        this.boardFile = boardFile;
+        Memory.Attach();
+        lock (gate)
+        {
+            Close();
+            Open();
+            fulmine_chip_power_on(handle);
+        }
+        Settle();
+    }
+
+    /// <summary>Copies a file into RAM now, and again at each reset.</summary>
+    public void Preload(ulong address, ReadFilePath file) => Preload(address, File.ReadAllBytes(file));
+
+    public void Reset()
+    {
+        if (handle == 0 && snapshot is null)
+        {
+            return;
+        }
+        preloads.ForEach(each => Memory.TryWriteRam(each.Address, each.Bytes));
+        lock (gate)
+        {
+            fulmine_chip_reset(Handle);
+        }
+        Settle();
+    }
+
+    /// <summary>Writes the report. Later accesses have no effect.</summary>
+    public void Dispose()
+    {
+        lock (gate)
+        {
+            Close();
+        }
+    }
+
+    /// <summary>Restores a loaded snapshot now, on other files than those it was saved with.</summary>
+    internal void Resume(string boardFile)
+    {
+        this.boardFile = boardFile;
+        lock (gate)
+        {
+            Open();
+        }
+        Settle();
+    }
+
+    internal void Preload(ulong address, byte[] bytes)
+    {
+        if (!Memory.TryWriteRam(address, bytes))
+        {
+            throw new RecoverableException($"{bytes.Length} bytes at 0x{address:x} are not in L1 or L2");
+        }
+        preloads.Add((address, bytes));
+    }
+
+    internal void Connect(uint source, GPIO line) => interrupts[source] = line;
+
+    internal uint Read(uint address)
+    {
+        uint value;
+        lock (gate)
+        {
+            var (hart, instructions) = Caller();
+            value = Handle == 0 ? 0 : fulmine_chip_read(handle, hart, instructions, address);
+        }
+        Settle();
+        return value;
+    }
+
+    internal void Write(uint address, uint value)
+    {
+        lock (gate)
+        {
+            var (hart, instructions) = Caller();
+            if (Handle != 0)
+            {
+                fulmine_chip_write(handle, hart, instructions, address, value);
+            }
+        }
+        Settle();
+    }
+
+    /// <summary>The count is that at the start of the translation block, hence the HAL's jumps.</summary>
+    private static (uint Hart, ulong Instructions) Caller() =>
+        Hart.Current is { } hart ? (hart.MultiprocessingId, hart.ExecutedInstructions) : (NoHart, 0);
+
+    /// <summary>After a snapshot is loaded, the core is rebuilt when it is first needed.</summary>
+    private nint Handle
+    {
+        get
+        {
+            if (snapshot is not null)
+            {
+                Open();
+            }
+            return handle;
+        }
+    }
+
+    private void Open()
+    {
+        var state = snapshot;
+        snapshot = null;
+        handle = Create(boardFile);
+        if (handle == 0)
+        {
+            throw new RecoverableException(lastHostError);
+        }
+        if (state is null)
+        {
+            return;
+        }
+        if (!fulmine_chip_load(handle, state, (nuint)state.Length))
+        {
+            throw new RecoverableException("the snapshot is damaged, or from another version of Fulmine");
+        }
+        fulmine_chip_resume(handle);
+    }
+
+    private void Close()
+    {
+        if (handle != 0)
+        {
+            fulmine_chip_destroy(handle);
+            handle = 0;
+        }
+        ReleaseCallbacks();
+    }
+
+    private void Advance()
+    {
+        // Reading the time for the core can make the timer fire, and the core is not re-entrant.
+        if (Monitor.IsEntered(gate))
+        {
+            overdue = true;
+            return;
+        }
+        lock (gate)
+        {
+            if (Handle != 0)
+            {
+                fulmine_chip_advance(handle);
+            }
+        }
+        Settle();
+    }
+
+    /// <summary>Does what the core asked for, outside its call and our lock.</summary>
+    private void Settle()
+    {
+        if (requestedDeadline is { } deadline)
+        {
+            requestedDeadline = null;
+            timer.Enabled = false;
+            if (deadline != Never)
+            {
+                var now = Now();
+                timer.Limit = deadline > now ? deadline - now : 1;
+                timer.Enabled = true;
+            }
+        }
+        if (overdue)
+        {
+            overdue = false;
+            Advance();
+        }
+        if (ending)
+        {
+            ending = false;
+            End();
+        }
+    }
+
+    private void End()
+    {
+        if (failure is null)
+        {
+            this.InfoLog("The firmware exited with {0}", ExitCode);
+        }
+        else
+        {
+            this.ErrorLog("{0}", failure);
+        }
+        Ended?.Invoke(failure);
+    }
+
+    private ulong Now()
+    {
+        Hart.Current?.SyncTime();
+        return machine.ClockSource.CurrentValue.TotalNanoseconds;
+    }
+
+    [PreSerialization]
+    private void SaveCore()
+    {
+        lock (gate)
+        {
+            if (handle != 0)
+            {
+                snapshot = new byte[fulmine_chip_state_size(handle)];
+                fulmine_chip_save(handle, snapshot);
+            }
+        }
+    }
+
+    [PostSerialization]
+    private void ForgetSnapshot()
+    {
+        if (handle != 0)
+        {
+            snapshot = null;
+        }
+    }
+
+    [Transient]
+    private nint handle;
+    private byte[]? snapshot;
+    private string? boardFile;
+    private string? lastHostError;
+    private string? failure;
+    private ulong? requestedDeadline;
+    private bool overdue;
+    private bool ending;
+
+    private readonly IMachine machine;
+    private readonly LimitTimer timer;
+    private readonly object gate = new();
+    private readonly Dictionary<uint, GPIO> interrupts = [];
+    private readonly List<(ulong Address, byte[] Bytes)> preloads = [];
+
+    private const int HartCount = 4;
+}

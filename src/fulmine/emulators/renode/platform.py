@@ -1,0 +1,20 @@
+"""The board's platform description, filled in from the memory map."""
+
+from fulmine import memory_map, paths
+
+
+def description() -> str:
+    template = paths.share("renode", "platforms", "fulmine.repl.in").read_text(encoding="utf-8")
+    entries = (_device(name, window) for name, window in memory_map.DEVICES.items())
+    return "\n".join([template.format_map(vars(memory_map)), *entries])
+
+
+def _device(name: str, window: memory_map.Range) -> str:
+    named = name == "hwcrypt"
+    lines = [f"{name}: Fulmine.{name.upper() if named else 'Device'} @ sysbus {window.base:#x}"]
+    lines.append("chip: chip")
+    if not named:
+        lines.append(f'window: "{name}"')
+    if window.irq:
+        lines.append(f"-> plic@{window.irq}")
+    return "\n    ".join(lines) + "\n"
