@@ -1,0 +1,3 @@
+from fulmine_gateway.cli import main
+
+main()

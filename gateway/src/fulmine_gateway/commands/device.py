@@ -1,0 +1,117 @@
+"""`device`: enrolling devices, and the life of their keys."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fulmine_gateway import files
+from fulmine_gateway.commands import DEFAULT_STATE, DatabaseOption, NameArgument, StateOption
+from fulmine_gateway.state import State
+
+if TYPE_CHECKING:
+    from fulmine_gateway.frame import KeySet
+    from fulmine_gateway.registry import Registry
+
+OutOption = Annotated[
+    Path, typer.Option(metavar="FILE", help="Where to write the device's keys, as JSON.")
+]
+KeysOption = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        exists=True,
+        dir_okay=False,
+        help="JSON with your own xts_key and mac_key, in place of random ones.",
+    ),
+]
+
+devices = typer.Typer(help="Enrol devices and manage their keys.", no_args_is_help=True)
+
+
+def register(app: typer.Typer) -> None:
+    app.add_typer(devices, name="device")
+
+
+@devices.command()
+def add(
+    name: NameArgument, out: OutOption, state: StateOption = DEFAULT_STATE, keys: KeysOption = None
+) -> None:
+    """Enrol a device, also while serving."""
+    _write(out, lambda: _registry(state, create=True).add(name, _own_keys(keys)))
+    print(f"Enrolled {name}; its keys are in {out}")
+
+
+@devices.command()
+def show(name: NameArgument, out: OutOption, state: StateOption = DEFAULT_STATE) -> None:
+    """Write an enrolled device's file again."""
+    _write(out, lambda: _registry(state).device_file(name))
+    print(f"The keys of {name} are in {out}")
+
+
+@devices.command()
+def rotate(
+    name: NameArgument, out: OutOption, state: StateOption = DEFAULT_STATE, keys: KeysOption = None
+) -> None:
+    """Give a device new keys. The old ones stay accepted until `retire`."""
+    _write(out, lambda: _registry(state).rotate(name, _own_keys(keys)))
+    print(f"The new keys of {name} are in {out}. Once it uses them, run `device retire {name}`.")
+
+
+@devices.command()
+def retire(name: NameArgument, state: StateOption = DEFAULT_STATE) -> None:
+    """End a rotation: accept only the device's newest keys."""
+    _registry(state).retire(name)
+    print(f"Only the newest keys of {name} are accepted now")
+
+
+@devices.command()
+def revoke(name: NameArgument, state: StateOption = DEFAULT_STATE) -> None:
+    """Accept nothing more from a device. Its stored data stays."""
+    _registry(state).revoke(name)
+    print(f"Revoked {name}")
+
+
+@devices.command("list")
+def list_devices(
+    state: StateOption = DEFAULT_STATE,
+    database: DatabaseOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows.")] = False,
+) -> None:
+    """Show every device with its counters."""
+    import rich
+    from rich.table import Table
+
+    from fulmine_gateway.archive import Archive
+    from fulmine_gateway.fleet import summarize
+
+    with Archive.open(State(state, create=False), database) as archive:
+        rows = [row.model_dump(mode="json") for row in summarize(archive, archive.registry.names())]
+    if as_json:
+        print(json.dumps(rows, indent=2))
+        return
+    columns = ("device", "state", "keys", "stored", "duplicates", "rejected", "missing")
+    table = Table(*columns, box=None)
+    for row in rows:
+        table.add_row(*(str(row[column]) for column in columns))
+    rich.print(table)
+
+
+def _registry(state: Path, *, create: bool = False) -> "Registry":
+    from fulmine_gateway.registry import Registry
+
+    return Registry(State(state, create=create))
+
+
+def _own_keys(path: Path | None) -> "KeySet | None":
+    from fulmine_gateway.registry import read_keys
+
+    return read_keys(files.read_json(path), path) if path else None
+
+
+def _write(out: Path, make: Callable[[], dict[str, Any]]) -> None:
+    # The file is opened first, so that a bad path does not leave keys that nobody received.
+    with files.replacing(out) as file:
+        file.write(files.encode_json(make()).encode())

@@ -1,0 +1,1 @@
+"""What is inside a frame: one module for each kind. Decoders raise ValueError on bad bytes."""

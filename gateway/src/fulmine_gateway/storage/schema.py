@@ -1,0 +1,172 @@
+"""The tables. Times are Unix seconds. A change here needs a file in `migrations/versions`."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    SmallInteger,
+    String,
+    Table,
+    TypeDecorator,
+    text,
+)
+
+_BIAS = 2**63
+
+
+class U64(TypeDecorator[int]):
+    """An unsigned 64-bit number in a signed column, shifted so that its order is kept."""
+
+    impl = BigInteger
+    cache_ok = True
+
+    def process_bind_param(self, value: int | None, dialect: Dialect) -> int | None:
+        return None if value is None else value - _BIAS
+
+    def process_result_value(self, value: int | None, dialect: Dialect) -> int | None:
+        return None if value is None else value + _BIAS
+
+
+class HugeCount(TypeDecorator[int]):
+    """A count that can pass 64 bits, as decimal text: one frame can leave 2^64 - 1 missing."""
+
+    impl = String
+    cache_ok = True
+
+    def process_bind_param(self, value: int | None, dialect: Dialect) -> str | None:
+        return None if value is None else str(value)
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> int | None:
+        return None if value is None else int(value)
+
+
+def _id() -> Column[Any]:
+    # SQLite numbers rows by itself only under this type, which is 64 bits wide there.
+    return Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
+
+
+def _required(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+metadata = MetaData()
+
+devices = Table(
+    "devices",
+    metadata,
+    Column("name", String, primary_key=True),
+    _required("stored", BigInteger),
+    _required("duplicates", BigInteger),
+    _required("rejected", BigInteger),
+    _required("unusable", BigInteger),
+    _required("missing", HugeCount),
+    Column("last_seen", Double),
+    Column("generation", Integer),  # of the keys that sealed the last new frame
+)
+
+rejections = Table(
+    "rejections",
+    metadata,
+    Column("device", ForeignKey("devices.name"), primary_key=True),
+    Column("reason", String, primary_key=True),
+    _required("frames", BigInteger),
+    _required("last_seen", Double),
+)
+
+# A stream's `length` and its gaps say which sequence numbers have been seen. They outlive the
+# frames, so that a replay is still known as one.
+streams = Table(
+    "streams",
+    metadata,
+    _id(),
+    Column("device", ForeignKey("devices.name"), nullable=False),
+    _required("stream", U64),
+    _required("length", HugeCount),
+    _required("stored", BigInteger),
+    _required("first_seen", Double),  # orders the streams; moved back if a successor came first
+    _required("started", Double),  # the latest time at which it can have begun
+    Column("status", JSON(none_as_null=True)),
+    Column("status_sequence", U64),
+    Index("streams_identity", "stream", "device", unique=True),
+    Index("streams_order", "device", "first_seen"),
+)
+
+gaps = Table(
+    "gaps",
+    metadata,
+    Column("stream_id", ForeignKey("streams.id"), primary_key=True),
+    Column("last", U64, primary_key=True),
+    _required("first", U64),
+)
+
+# EEG frames are the bulk, and have a position. This keeps the few others quick to find.
+NOT_EEG = text("kind != 1")
+POSITIONED = text("position IS NOT NULL")
+
+frames = Table(
+    "frames",
+    metadata,
+    _id(),
+    # No foreign key: streams are never deleted, and checking one would slow every insert.
+    _required("stream_id", BigInteger),
+    _required("sequence", U64),
+    _required("kind", SmallInteger),
+    _required("time_us", U64),
+    _required("length", Integer),
+    _required("received", Double),
+    _required("generation", Integer),
+    _required("usable", Boolean),
+    Column("position", Double),  # seconds into the stream's recording
+    _required("data", LargeBinary),  # as received, so still encrypted
+    Index("frames_identity", "stream_id", "sequence", unique=True),
+    Index(
+        "frames_kind",
+        "stream_id",
+        "kind",
+        "sequence",
+        sqlite_where=NOT_EEG,
+        postgresql_where=NOT_EEG,
+    ),
+    Index(
+        "frames_position",
+        "stream_id",
+        "position",
+        sqlite_where=POSITIONED,
+        postgresql_where=POSITIONED,
+    ),
+)
+
+seizures = Table(
+    "seizures",
+    metadata,
+    Column("stream_id", ForeignKey("streams.id"), primary_key=True),
+    Column("end_s", Double, primary_key=True),
+    _required("start_s", Double),
+    _required("received", Double),
+)
+
+alerts = Table(
+    "alerts",
+    metadata,
+    _id(),
+    Column("stream_id", ForeignKey("streams.id"), nullable=False),
+    _required("kind", String),
+    _required("position", Double),
+    _required("created", Double),
+    _required("attempts", Integer),
+    Column("due", Double),  # of the next try at the webhook; empty if there will be none
+    Column("delivered", Double),
+    Index("alerts_due", "due"),
+    Index("alerts_stream", "stream_id"),
+    sqlite_autoincrement=True,  # receivers know an alert by its id, so none is used twice
+)

@@ -1,0 +1,1 @@
+"""The HTTP side: login, API and dashboard."""

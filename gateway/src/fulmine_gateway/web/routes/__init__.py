@@ -1,0 +1,1 @@
+"""The routes: every module here has a `router`, which the app includes."""

@@ -1,0 +1,123 @@
+"""Stored frames: their list, and their plain payloads."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import islice
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Path, Query, Response
+from pydantic import BaseModel, Field
+from sqlalchemy import select
+
+from fulmine_gateway.alerts import moment
+from fulmine_gateway.archive import Archive, Stream, of_kind
+from fulmine_gateway.errors import InputError
+from fulmine_gateway.frame import Kind, stream_name
+from fulmine_gateway.storage.schema import NOT_EEG, frames
+from fulmine_gateway.web.context import (
+    API,
+    STREAM_PATTERN,
+    Document,
+    Gateway,
+    NamedDevice,
+    NamedStream,
+)
+
+router = APIRouter(prefix=f"{API}/devices/{{name}}/frames", tags=["frames"])
+
+_LAST_SEQUENCE = 2**64 - 1
+_STREAMS_PER_QUERY = 100
+
+
+class Selection(BaseModel):
+    stream: str | None = Field(None, pattern=STREAM_PATTERN)
+    kind: int | None = Field(None, ge=0, lt=Kind.ACK)
+    opaque: bool = Field(False, description="Only kind 0 and the kinds that are unassigned")
+    order: Literal["oldest", "newest"] = "oldest"
+    limit: int = Field(1000, ge=1, le=10_000)
+    cursor: str | None = Field(None, pattern="^[0-9a-f]{16}/[0-9]{1,20}$")
+
+
+class FrameEntry(BaseModel):
+    stream: str
+    sequence: int
+    kind: int
+    length: int
+    time_us: int
+    received: datetime
+    usable: bool
+    path: str = Field(description="STREAM/SEQUENCE as text: JavaScript rounds large numbers")
+
+
+class FramePage(Document):
+    frames: list[FrameEntry]
+    next: str | None
+
+
+@router.get("")
+def list_frames(
+    gateway: Gateway, device: NamedDevice, selection: Annotated[Selection, Query()]
+) -> FramePage:
+    """Frames by stream and sequence number."""
+    found = list(islice(_entries(gateway.archive, device.name, selection), selection.limit + 1))
+    page = found[: selection.limit]
+    return FramePage(frames=page, next=page[-1].path if len(found) > len(page) else None)
+
+
+@router.get(
+    "/{stream}/{sequence}",
+    response_class=Response,
+    responses={200: {"content": {"application/octet-stream": {}}}},
+)
+def get_payload(
+    gateway: Gateway, stream: NamedStream, sequence: Annotated[int, Path(ge=0, le=_LAST_SEQUENCE)]
+) -> Response:
+    """One frame's payload, decrypted."""
+    payload = gateway.archive.frame(stream.device, stream.stream, sequence).payload
+    file = f"{stream.device}-{stream_name(stream.stream)}-{sequence}.bin"
+    headers = {"content-disposition": f'attachment; filename="{file}"'}
+    return Response(payload, headers=headers, media_type="application/octet-stream")
+
+
+def _entries(archive: Archive, device: str, selection: Selection) -> Iterator[FrameEntry]:
+    resumed = None
+    if selection.cursor:
+        name, _, sequence = selection.cursor.partition("/")
+        if int(sequence) > _LAST_SEQUENCE or (selection.stream or name).lower() != name:
+            raise InputError("that cursor is not from this list")
+        resumed = archive.stream(device, int(name, 16))
+        yield from _of_stream(archive, resumed, selection, int(sequence))
+    if selection.stream:
+        if not resumed:
+            yield from _of_stream(
+                archive, archive.stream(device, int(selection.stream, 16)), selection
+            )
+        return
+    while page := archive.streams(
+        device, newest_first=selection.order == "newest", after=resumed, limit=_STREAMS_PER_QUERY
+    ):
+        for resumed in page:
+            yield from _of_stream(archive, resumed, selection)
+
+
+def _of_stream(
+    archive: Archive, stream: Stream, selection: Selection, after: int | None = None
+) -> Iterator[FrameEntry]:
+    sequence, backward = frames.c.sequence, selection.order == "newest"
+    query = (
+        select(*frames.c["sequence", "kind", "length", "time_us", "received", "usable"])
+        .where(frames.c.stream_id == stream.id)
+        .order_by(sequence.desc() if backward else sequence)
+        .limit(selection.limit + 1)
+    )
+    if after is not None:
+        query = query.where(sequence < after if backward else sequence > after)
+    if selection.kind is not None:
+        query = query.where(of_kind(selection.kind))
+    if selection.opaque:
+        known = [int(kind) for kind in Kind if kind != Kind.OPAQUE]
+        query = query.where(NOT_EEG, frames.c.kind.not_in(known))
+    name = stream_name(stream.stream)
+    for row in archive.rows(query):
+        columns: dict[str, Any] = row._asdict() | {"received": moment(row.received)}
+        yield FrameEntry(stream=name, path=f"{name}/{row.sequence}", **columns)
