@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#include <fulmine/eeg.h>
+
+#include <errno.h>
+#include <string.h>
+
+#include <fulmine/l1.h>
+#include <fulmine/region.h>
+
+#include "pca.h"
+#include "svm.h"
+
+#define PAYLOAD_VERSION 1
+#define Q16             65536
+
+#define DOUBLE_FRACTION_BITS 52
+#define DOUBLE_BIAS          1023
+#define DOUBLE_ONE           ((uint64_t)DOUBLE_BIAS << DOUBLE_FRACTION_BITS)
+
+_Static_assert(sizeof(struct fulmine_eeg_header) == 24, "the header is sent as it lies in memory");
+_Static_assert(FULMINE_EEG_HARTS >= 1 && FULMINE_EEG_HARTS <= FULMINE_CLUSTER_HARTS, "1 to 4");
+
+/* What lies in L1. */
+struct eeg_work {
+	struct eeg_pca pca;
+	struct eeg_dwt_scratch scratch[FULMINE_EEG_HARTS];
+	uint64_t energies[FULMINE_EEG_COMPONENTS][EEG_BANDS];
+};
+
+static size_t montage_size(const struct fulmine_eeg *eeg)
+{
+	return sizeof(eeg->montage.step_uv) +
+	       eeg->header.channels * sizeof(eeg->montage.channels[0]);
+}
+
+static size_t hop_size(const struct fulmine_eeg *eeg)
+{
+	return FULMINE_EEG_HOP * eeg->header.channels * sizeof(int16_t);
+}
+
+static void number_channels(struct fulmine_eeg_montage *montage)
+{
+	*montage = (struct fulmine_eeg_montage){.step_uv = DOUBLE_ONE};
+	for (int i = 0; i < FULMINE_EEG_MAX_CHANNELS; i++) {
+		const char label[] = {'C', 'H', (char)('0' + (i + 1) / 10),
+				      (char)('0' + (i + 1) % 10)};
+
+		memcpy(montage->channels[i].label, label, sizeof(label));
+	}
+}
+
+int fulmine_eeg_init(struct fulmine_eeg *eeg, const struct fulmine_sensor *sensor)
+{
+	memset(eeg, 0, sizeof(*eeg));
+	if (sensor->channels < 1 || sensor->channels > FULMINE_EEG_MAX_CHANNELS) {
+		return -ERANGE;
+	}
+	eeg->work = fulmine_l1_alloc(sizeof(*eeg->work));
+	if (eeg->work == NULL) {
+		return -ENOMEM;
+	}
+	eeg_pca_init(&eeg->work->pca, (int)sensor->channels);
+	memset(eeg->work->energies, 0, sizeof(eeg->work->energies));
+	eeg->header = (struct fulmine_eeg_header){
+		.version = PAYLOAD_VERSION,
+		.channels = (uint8_t)sensor->channels,
+		.samples = FULMINE_EEG_WINDOW,
+		.hop = FULMINE_EEG_HOP,
+		.rate_millihertz = sensor->rate_millihertz,
+	};
+	if (fulmine_sensor_descriptor(&eeg->montage, sizeof(eeg->montage)) != montage_size(eeg)) {
+		number_channels(&eeg->montage);
+	}
+	return 0;
+}
+
+void fulmine_eeg_deinit(struct fulmine_eeg *eeg)
+{
+	fulmine_l1_free(eeg->work);
+	eeg->work = NULL;
+}
+
+int fulmine_eeg_use_model(struct fulmine_eeg *eeg, const struct fulmine_model *model)
+{
+	eeg->svm = NULL;
+	eeg->history.started = false;
+	if (eeg->header.rate_millihertz != FULMINE_EEG_RATE_HZ * 1000) {
+		return -ENOTSUP;
+	}
+	eeg->svm = eeg_svm_find(model, eeg->header.channels);
+	return eeg->svm != NULL ? 0 : -ENOENT;
+}
+
+int16_t *fulmine_eeg_hop(struct fulmine_eeg *eeg)
+{
+	return eeg->hops[!eeg->newer];
+}
+
+bool fulmine_eeg_push(struct fulmine_eeg *eeg, uint64_t first_sample)
+{
+	const bool complete = eeg->started && first_sample == eeg->next_sample;
+
+	eeg->newer = !eeg->newer;
+	eeg->started = true;
+	eeg->next_sample = first_sample + FULMINE_EEG_HOP;
+	if (complete) {
+		eeg->header.first_sample = first_sample - FULMINE_EEG_HOP;
+	}
+	return complete;
+}
+
+static void dwt_task(void *argument, unsigned int hart, unsigned int harts)
+{
+	struct eeg_work *work = argument;
+
+	for (int k = (int)hart; k < work->pca.count; k += (int)harts) {
+		eeg_dwt_energies(work->pca.out.series[k], work->energies[k], &work->scratch[hart]);
+	}
+}
+
+/* The logarithm of what one unit of energy is in square microvolts, per sample and channel. */
+static int32_t log2_energy_unit(const struct fulmine_eeg *eeg)
+{
+	const uint64_t hidden_bit = UINT64_C(1) << DOUBLE_FRACTION_BITS;
+	const uint64_t step = eeg->montage.step_uv;
+	const int32_t exponent = (int32_t)((step >> DOUBLE_FRACTION_BITS) & 0x7ff) - DOUBLE_BIAS -
+				 DOUBLE_FRACTION_BITS + eeg->work->pca.out.exponent;
+
+	return 2 * (eeg_log2(hidden_bit | (step & (hidden_bit - 1))) + exponent * Q16) -
+	       eeg_log2(FULMINE_EEG_WINDOW * eeg->header.channels);
+}
+
+static void classify(struct fulmine_eeg *eeg)
+{
+	eeg->header.flags = 0;
+	eeg->header.score = 0;
+	if (eeg->svm != NULL) {
+		const struct eeg_work *work = eeg->work;
+		const int32_t margin =
+			eeg_svm_margin(eeg->svm, work->energies, log2_energy_unit(eeg));
+
+		eeg->header.score = eeg_svm_score(eeg->svm, &eeg->history, margin);
+		eeg->header.flags =
+			FULMINE_EEG_SCORED | (eeg->header.score > 0 ? FULMINE_EEG_SEIZURE : 0);
+	}
+}
+
+void fulmine_eeg_analyse(struct fulmine_eeg *eeg)
+{
+	struct eeg_pca *pca = &eeg->work->pca;
+	int16_t *second_half = &pca->samples[FULMINE_EEG_HOP * pca->channels];
+
+	fulmine_region_begin("pca");
+	fulmine_copy_in(pca->samples, eeg->hops[!eeg->newer], hop_size(eeg));
+	fulmine_copy_wait(fulmine_copy_in(second_half, eeg->hops[eeg->newer], hop_size(eeg)));
+	fulmine_cluster_run(eeg_pca_task, pca, FULMINE_EEG_HARTS);
+	fulmine_region_end();
+
+	fulmine_region_begin("dwt");
+	fulmine_cluster_run(dwt_task, eeg->work, FULMINE_EEG_HARTS);
+	fulmine_region_end();
+
+	fulmine_region_begin("svm");
+	classify(eeg);
+	fulmine_region_end();
+}
+
+size_t fulmine_eeg_payload(struct fulmine_eeg *eeg, bool raw,
+			   struct fulmine_piece pieces[FULMINE_EEG_MAX_PIECES])
+{
+	const struct eeg_components *out = &eeg->work->pca.out;
+	const size_t count = (size_t)eeg->work->pca.count;
+	const size_t row = eeg->header.channels * sizeof(int16_t);
+	struct fulmine_piece *piece = pieces;
+
+	eeg->header.components = raw ? 0 : (uint8_t)count;
+	*piece++ = (struct fulmine_piece){&eeg->header, sizeof(eeg->header)};
+	*piece++ = (struct fulmine_piece){&eeg->montage, montage_size(eeg)};
+	if (raw) {
+		*piece++ = (struct fulmine_piece){eeg->hops[!eeg->newer], hop_size(eeg)};
+		*piece++ = (struct fulmine_piece){eeg->hops[eeg->newer], hop_size(eeg)};
+	} else {
+		*piece++ = (struct fulmine_piece){&out->exponent, sizeof(out->exponent)};
+		*piece++ = (struct fulmine_piece){out->means, row};
+		*piece++ = (struct fulmine_piece){out->basis, count * row};
+		*piece++ = (struct fulmine_piece){out->series, count * sizeof(out->series[0])};
+	}
+	return (size_t)(piece - pieces);
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Fixed-point helpers. Qn means n fractional bits. */
+
+#ifndef FULMINE_EEG_FIXED_H_
+#define FULMINE_EEG_FIXED_H_
+
+#include <stdint.h>
+
+/* Keeps a small array in registers, also when the application is built for size. */
+#define UNROLLED _Pragma("GCC unroll 16")
+#define INLINE   static inline __attribute__((always_inline))
+
+/* The upper word of a product: one instruction on RV32IM. */
+INLINE int32_t mul_high(int32_t a, int32_t b)
+{
+	return (int32_t)(((int64_t)a * b) >> 32);
+}
+
+INLINE uint32_t mul_high_unsigned(uint32_t a, uint32_t b)
+{
+	return (uint32_t)(((uint64_t)a * b) >> 32);
+}
+
+INLINE int32_t shift_rounded(int32_t value, int bits)
+{
+	return (value + (1 << (bits - 1))) >> bits;
+}
+
+INLINE int32_t magnitude(int32_t value)
+{
+	return value < 0 ? -value : value;
+}
+
+INLINE int bit_length(uint64_t value)
+{
+	return value == 0 ? 0 : 64 - __builtin_clzll(value);
+}
+
+#endif /* FULMINE_EEG_FIXED_H_ */

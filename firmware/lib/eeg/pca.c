@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#include "pca.h"
+
+#include <string.h>
+
+#include "fixed.h"
+
+/* Each window is scaled to peak at 2^11, so that 256 products fit a word. */
+#define PEAK_BITS  11
+#define BASIS_BITS 14
+/* Components keep this many bits below the scaled samples' last. */
+#define GUARD_BITS 1
+/* Blocks of 4 x 4 sums, and 2 frames of all components, are what 31 registers hold. */
+#define BLOCK  4
+#define FRAMES 2
+
+void eeg_pca_init(struct eeg_pca *pca, int channels)
+{
+	/* The kernels work on whole blocks, and rely on zeros beyond the last channel. */
+	memset(pca, 0, sizeof(*pca));
+	pca->channels = channels;
+	pca->count = channels < FULMINE_EEG_COMPONENTS ? channels : FULMINE_EEG_COMPONENTS;
+}
+
+static void measure(struct eeg_pca *pca, int channel)
+{
+	const int stride = pca->channels;
+	const int16_t *sample = &pca->samples[channel];
+	int32_t sum = 0, low = *sample, high = *sample;
+
+	UNROLLED
+	for (int t = 0; t < FULMINE_EEG_WINDOW; t++) {
+		const int32_t value = sample[t * stride];
+
+		sum += value;
+		low = value < low ? value : low;
+		high = value > high ? value : high;
+	}
+
+	const int32_t mean = shift_rounded(sum, __builtin_ctz(FULMINE_EEG_WINDOW));
+
+	pca->out.means[channel] = (int16_t)mean;
+	pca->peaks[channel] = high - mean > mean - low ? high - mean : mean - low;
+}
+
+/* One step of the scaled samples is 2^this ADC codes. */
+static int common_exponent(const struct eeg_pca *pca)
+{
+	int32_t bits = 0;
+
+	for (int channel = 0; channel < pca->channels; channel++) {
+		bits |= pca->peaks[channel];
+	}
+	return bit_length((uint32_t)bits) - PEAK_BITS;
+}
+
+static void centre(struct eeg_pca *pca, int channel, int exponent)
+{
+	/* Going up first makes one right shift serve for exponents of either sign. */
+	const int32_t lift = 1 << (PEAK_BITS + 1);
+	const int shift = PEAK_BITS + 1 + exponent;
+	const int32_t bias = (1 << (shift - 1)) - pca->out.means[channel] * lift;
+	const int stride = pca->channels;
+	const int16_t *sample = &pca->samples[channel];
+
+	UNROLLED
+	for (int t = 0; t < FULMINE_EEG_WINDOW; t++) {
+		pca->centred[t][channel] = (int16_t)((sample[t * stride] * lift + bias) >> shift);
+	}
+}
+
+/* A block on the diagonal needs only its upper triangle. */
+INLINE void sum_block(struct eeg_pca *pca, int row, int column, bool diagonal)
+{
+	int32_t sums[BLOCK][BLOCK] = {0};
+
+	for (int t = 0; t < FULMINE_EEG_WINDOW; t++) {
+		const int16_t *frame = pca->centred[t];
+
+		UNROLLED
+		for (int i = 0; i < BLOCK; i++) {
+			UNROLLED
+			for (int j = diagonal ? i : 0; j < BLOCK; j++) {
+				sums[i][j] += frame[row + i] * frame[column + j];
+			}
+		}
+	}
+	UNROLLED
+	for (int i = 0; i < BLOCK; i++) {
+		UNROLLED
+		for (int j = 0; j < BLOCK; j++) {
+			pca->covariance[row + i][column + j] = sums[i][j];
+		}
+	}
+}
+
+/* Blocks are dealt out in turn, the cheaper diagonal ones last. */
+static void sum_covariance(struct eeg_pca *pca, int hart, int harts)
+{
+	int turn = 0;
+
+	for (int row = 0; row < pca->channels; row += BLOCK) {
+		for (int column = row + BLOCK; column < pca->channels; column += BLOCK) {
+			if (turn++ % harts == hart) {
+				sum_block(pca, row, column, false);
+			}
+		}
+	}
+	for (int row = 0; row < pca->channels; row += BLOCK) {
+		if (turn++ % harts == hart) {
+			sum_block(pca, row, row, true);
+		}
+	}
+}
+
+static void find_vector(struct eeg_pca *pca, int rank)
+{
+	int16_t *vector = &pca->out.basis[rank * pca->channels];
+
+	eeg_eigen_vector(&pca->eigen, rank, vector, pca->channels);
+	for (int channel = 0; channel < pca->channels; channel++) {
+		pca->weights[channel][rank] = vector[channel];
+	}
+}
+
+static void project(struct eeg_pca *pca, int t)
+{
+	int32_t sums[FRAMES][FULMINE_EEG_COMPONENTS] = {0};
+
+	for (int channel = 0; channel < pca->channels; channel++) {
+		UNROLLED
+		for (int k = 0; k < FULMINE_EEG_COMPONENTS; k++) {
+			UNROLLED
+			for (int i = 0; i < FRAMES; i++) {
+				sums[i][k] +=
+					pca->weights[channel][k] * pca->centred[t + i][channel];
+			}
+		}
+	}
+	UNROLLED
+	for (int k = 0; k < FULMINE_EEG_COMPONENTS; k++) {
+		UNROLLED
+		for (int i = 0; i < FRAMES; i++) {
+			pca->out.series[k][t + i] =
+				(int16_t)shift_rounded(sums[i][k], BASIS_BITS - GUARD_BITS);
+		}
+	}
+}
+
+void eeg_pca_task(void *argument, unsigned int own_hart, unsigned int all_harts)
+{
+	struct eeg_pca *pca = argument;
+	const int hart = (int)own_hart, harts = (int)all_harts;
+
+	for (int channel = hart; channel < pca->channels; channel += harts) {
+		measure(pca, channel);
+	}
+	fulmine_cluster_barrier();
+
+	const int exponent = common_exponent(pca);
+
+	for (int channel = hart; channel < pca->channels; channel += harts) {
+		centre(pca, channel, exponent);
+	}
+	fulmine_cluster_barrier();
+	sum_covariance(pca, hart, harts);
+	fulmine_cluster_barrier();
+	if (hart == 0) {
+		pca->out.exponent = (int16_t)(exponent - GUARD_BITS);
+		eeg_eigen_solve(&pca->eigen, pca->covariance, pca->channels);
+	}
+	fulmine_cluster_barrier();
+	for (int rank = hart; rank < pca->count; rank += harts) {
+		find_vector(pca, rank);
+	}
+	fulmine_cluster_barrier();
+	for (int t = hart * FRAMES; t < FULMINE_EEG_WINDOW; t += harts * FRAMES) {
+		project(pca, t);
+	}
+}

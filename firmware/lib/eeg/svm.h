@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* A linear support vector machine on log energies. Values are in Q16. */
+
+#ifndef FULMINE_EEG_SVM_H_
+#define FULMINE_EEG_SVM_H_
+
+#include "dwt.h"
+
+/* A model's "LSVM" section. */
+struct eeg_svm {
+	uint32_t channels;  /* that it was trained on, or 0 if it suits any number */
+	int32_t smoothing;  /* a new window's share of the score */
+	int32_t drift;      /* by how much a window can raise the estimate of the background */
+	int32_t background; /* the background's score in training */
+	int32_t bias;
+	int32_t weights[FULMINE_EEG_COMPONENTS][EEG_BANDS];
+};
+
+/* The model's first detector that suits the channels, or NULL. */
+const struct eeg_svm *eeg_svm_find(const struct fulmine_model *model, uint32_t channels);
+
+int32_t eeg_log2(uint64_t value);
+
+/*
+ * A window's distance from the boundary, positive for a seizure.
+ *
+ * log2_unit turns an energy into square microvolts per channel.
+ */
+int32_t eeg_svm_margin(const struct eeg_svm *svm, const uint64_t energies[][EEG_BANDS],
+		       int32_t log2_unit);
+
+/* The margin, smoothed over time and relative to the recording's background. */
+int32_t eeg_svm_score(const struct eeg_svm *svm, struct fulmine_eeg_history *history,
+		      int32_t margin);
+
+#endif /* FULMINE_EEG_SVM_H_ */
