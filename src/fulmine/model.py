@@ -102,3 +102,13 @@ def load(path: Path, kind: Kind | None = None) -> Model:
     if kind is not None and model.kind != kind:
         raise InputError(f"{path}: the model's kind is {model.kind.name}, not {kind.name}")
     return model
+
+
+def check_target(path: Path) -> None:
+    """Refuse, before any training, a place where a model cannot go or would destroy other data."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path}: not a file in an existing folder")
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(_MAGIC)) not in (_MAGIC, b""):
+                raise InputError(f"{path}: exists and is not a model, so it is not overwritten")

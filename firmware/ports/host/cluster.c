@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Harts are threads, so that a missing barrier shows under ThreadSanitizer. */
+
+#define _POSIX_C_SOURCE 200809L
+
+#include <fulmine/port/cluster.h>
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <fulmine/regs/map.h>
+
+struct worker {
+	pthread_t thread;
+	fulmine_task task;
+	void *argument;
+	unsigned int hart;
+	unsigned int harts;
+};
+
+static pthread_barrier_t barrier;
+
+static void *work(void *argument)
+{
+	const struct worker *worker = argument;
+
+	worker->task(worker->argument, worker->hart, worker->harts);
+	return NULL;
+}
+
+void fulmine_cluster_run(fulmine_task task, void *argument, unsigned int harts)
+{
+	struct worker workers[FULMINE_CLUSTER_HARTS];
+
+	if (harts > FULMINE_CLUSTER_HARTS || pthread_barrier_init(&barrier, NULL, harts) != 0) {
+		abort();
+	}
+	for (unsigned int hart = 1; hart < harts; hart++) {
+		workers[hart] = (struct worker){
+			.task = task, .argument = argument, .hart = hart, .harts = harts};
+		if (pthread_create(&workers[hart].thread, NULL, work, &workers[hart]) != 0) {
+			abort();
+		}
+	}
+	task(argument, 0, harts);
+	for (unsigned int hart = 1; hart < harts; hart++) {
+		pthread_join(workers[hart].thread, NULL);
+	}
+	pthread_barrier_destroy(&barrier);
+}
+
+void fulmine_cluster_barrier(void)
+{
+	pthread_barrier_wait(&barrier);
+}
+
+void *fulmine_cluster_memory(size_t *size)
+{
+	enum {
+		STACKS = (FULMINE_CLUSTER_HARTS - 1) * FULMINE_CLUSTER_STACK
+	};
+	static _Alignas(16) uint8_t l1[FULMINE_L1_SIZE - STACKS];
+
+	*size = sizeof(l1);
+	return l1;
+}
+
+fulmine_copy fulmine_copy_in_2d(void *l1, const void *from, size_t row, size_t rows, size_t stride)
+{
+	for (size_t i = 0; i < rows; i++) {
+		memcpy((uint8_t *)l1 + i * row, (const uint8_t *)from + i * stride, row);
+	}
+	return 0;
+}
+
+fulmine_copy fulmine_copy_out_2d(void *to, const void *l1, size_t row, size_t rows, size_t stride)
+{
+	for (size_t i = 0; i < rows; i++) {
+		memcpy((uint8_t *)to + i * stride, (const uint8_t *)l1 + i * row, row);
+	}
+	return 0;
+}
+
+fulmine_copy fulmine_copy_in(void *l1, const void *from, size_t length)
+{
+	return fulmine_copy_in_2d(l1, from, length, 1, 0);
+}
+
+fulmine_copy fulmine_copy_out(void *to, const void *l1, size_t length)
+{
+	return fulmine_copy_out_2d(to, l1, length, 1, 0);
+}
+
+void fulmine_copy_wait(fulmine_copy copy)
+{
+	(void)copy;
+}

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Every half second: look for a seizure in the last second of EEG, and send it to the gateway. */
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <fulmine/eeg.h>
+#include <fulmine/port/sensor.h>
+#include <fulmine/port/store.h>
+#include <fulmine/regs/map.h>
+#include <fulmine/settings.h>
+#include <fulmine/uplink.h>
+
+static struct fulmine_eeg eeg;
+
+static int fail(const char *cause, int error)
+{
+	printf("eeg: %s (error %d)\n", cause, error);
+	return 1;
+}
+
+static void load_detector(void)
+{
+	struct fulmine_model model;
+	const char *lack = NULL;
+	int error = fulmine_model_open(&model, fulmine_store_flash(FULMINE_PARTITION_MODELS_OFFSET),
+				       FULMINE_PARTITION_MODELS_SIZE);
+
+	if (error != 0) {
+		lack = error == -ENOENT ? "flash holds no model" : "the model is unreadable";
+	} else if ((error = fulmine_eeg_use_model(&eeg, &model)) != 0) {
+		lack = error == -ENOTSUP ? "the input is not at 256 Hz" : "the model has none";
+	}
+	if (lack != NULL) {
+		printf("eeg: no detector, as %s; windows go out unmarked\n", lack);
+	} else {
+		printf("eeg: detector version %lu\n", (unsigned long)model.version);
+	}
+}
+
+/* Says when a seizure begins or ends, at the window's centre. */
+static void announce(const struct fulmine_eeg_header *window)
+{
+	static bool in_seizure;
+	const bool seizure = (window->flags & FULMINE_EEG_SEIZURE) != 0;
+
+	if (seizure != in_seizure) {
+		const unsigned long halves =
+			(unsigned long)(window->first_sample / FULMINE_EEG_HOP) + 1;
+
+		printf("eeg: seizure %s at %lu.%lu s\n", seizure ? "begins" : "ends", halves / 2,
+		       halves % 2 * 5);
+		in_seizure = seizure;
+	}
+}
+
+/* Returns at the end of the input. */
+static int stream(bool raw)
+{
+	unsigned long windows = 0;
+
+	for (;;) {
+		struct fulmine_piece pieces[FULMINE_EEG_MAX_PIECES];
+		uint64_t first;
+		const int frames =
+			fulmine_sensor_read(fulmine_eeg_hop(&eeg), FULMINE_EEG_HOP, &first);
+
+		if (frames < 0) {
+			return fail("cannot read the ADC", frames);
+		}
+		if (frames < FULMINE_EEG_HOP) {
+			printf("eeg: end of input after %lu windows\n", windows);
+			return 0;
+		}
+		if (!fulmine_eeg_push(&eeg, first)) {
+			continue;
+		}
+		fulmine_eeg_analyse(&eeg);
+		announce(&eeg.header);
+		windows++;
+
+		const size_t count = fulmine_eeg_payload(&eeg, raw, pieces);
+		const int error = fulmine_uplink_sendv(FULMINE_KIND_EEG, pieces, count);
+
+		/* A full outbox loses this window, which the uplink counts; later ones may fit. */
+		if (error != 0 && error != -ENOSPC) {
+			return fail("cannot send a window", error);
+		}
+	}
+}
+
+int main(void)
+{
+	static const struct fulmine_uplink_config uplink = {.name = "eeg", .version = "1"};
+	const bool raw = strcmp(fulmine_settings_text("payload", "components"), "raw") == 0;
+	struct fulmine_sensor sensor;
+	int error = fulmine_sensor_open(&sensor);
+
+	if (error != 0) {
+		return fail("the ADC has no input", error);
+	}
+	error = fulmine_eeg_init(&eeg, &sensor);
+	if (error != 0) {
+		return fail(error == -ERANGE ? "the input has over 23 channels" : "L1 is full",
+			    error);
+	}
+	error = fulmine_uplink_init(&uplink);
+	if (error != 0) {
+		return fail("cannot start the uplink", error);
+	}
+	printf("eeg: %u channels, sending %s\n", (unsigned int)sensor.channels,
+	       raw ? "exact samples" : "principal components");
+	load_detector();
+
+	const int status = stream(raw);
+
+	error = fulmine_uplink_close(FULMINE_UPLINK_FOREVER);
+	return error != 0 ? fail("cannot deliver the last windows", error) : status;
+}

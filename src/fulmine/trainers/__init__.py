@@ -1,0 +1,1 @@
+"""One module per `fulmine train` subcommand. Each has `register(app)`, like a command."""

@@ -1,0 +1,51 @@
+"""Firmware built for the host with firmware/ports/host, under sanitizers."""
+
+import os
+import struct
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from fulmine.paths import share
+
+SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
+
+
+def build(program, sources, libraries=(), flags=SANITIZERS):
+    """Compile `sources` with the host port and these folders of firmware/lib."""
+    folders = [share("firmware", "ports", "host")]
+    folders += [share("firmware", "lib", name) for name in ("l1", *libraries)]
+    subprocess.run(
+        [
+            *("cc", "-std=c11", "-O1", "-g", "-pthread", "-Wall", "-Wextra", "-Werror", *flags),
+            *("-I", share("firmware", "lib", "include"), "-I", share("regs", "include")),
+            *sources,
+            *(source for folder in folders for source in sorted(folder.glob("*.c"))),
+            *("-o", program),
+        ],
+        check=True,
+    )
+    return Path(program)
+
+
+@dataclass
+class Run:
+    status: int
+    console: str
+    payloads: list[bytes]
+
+
+def run(program, folder, **board):
+    """Run it with the variables of firmware/ports/host/host.h, such as ADC=path."""
+    uplink = folder / "uplink"
+    uplink.write_bytes(b"")
+    variables = {f"FULMINE_HOST_{name}": str(value) for name, value in board.items() if value}
+    environment = os.environ | variables | {"FULMINE_HOST_UPLINK": str(uplink)}
+    done = subprocess.run([program], env=environment, capture_output=True, text=True, timeout=600)
+    assert not done.stderr, done.stderr
+    payloads = []
+    with uplink.open("rb") as file:
+        while prefix := file.read(8):
+            _, length = struct.unpack("<II", prefix)
+            payloads.append(file.read(length))
+    return Run(done.returncode, done.stdout, payloads)
