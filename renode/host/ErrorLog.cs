@@ -14,8 +14,16 @@ internal sealed class ErrorLog : LoggerBackend
         {
             return;
         }
-        Console.Error.WriteLine(lines++ < MostLines ? entry.FullMessage : "Further messages are left out");
+        Console.Error.WriteLine(lines++ < MostLines ? Format(entry) : "Further messages are left out");
     }
+
+    /// <summary>The launcher shows the user the lines that are marked as the chip's.</summary>
+    private static string Format(LogEntry entry) => entry.ObjectName switch
+    {
+        "chip" => $"fulmine: {entry.Message}",
+        "sysbus" or "flash" or "rom" or "virtio" => $"fulmine: {entry.FullMessage}",
+        _ => entry.FullMessage,
+    };
 
     private int lines;
 

@@ -11,20 +11,24 @@ using Antmicro.Renode.Utilities.GDB;
 namespace Fulmine.Host;
 
 /// <summary>Renode's GDB stub on loopback. Its own server can only listen on every interface.</summary>
-internal static class GdbServer
+internal sealed class GdbServer
 {
-    /// <summary>Starts the emulation, with the harts halted, when the first client connects.</summary>
-    public static void Serve(Machine machine, int port)
+    public GdbServer(int port)
     {
-        var listener = new TcpListener(IPAddress.Loopback, port);
+        listener = new TcpListener(IPAddress.Loopback, port);
         listener.Server.NoDelay = true;
         listener.Start();
+    }
+
+    /// <summary>Starts the emulation, with the harts halted, when the first client connects.</summary>
+    public void Serve(Machine machine)
+    {
         // The stub expects a client to be there already.
         listener.Server.Poll(-1, SelectMode.SelectRead);
 
         var terminal = new SocketServerProvider(telnetMode: false);
         var harts = machine.SystemBus.GetCPUs().OfType<ICpuSupportingGdb>().OrderBy(hart => hart.MultiprocessingId);
-        stub = new GdbStub(machine, [.. harts], terminal);
+        using var stub = new GdbStub(machine, [.. harts], terminal);
         terminal.ConnectionAccepted += _ => StartOnce();
 
         const BindingFlags Private = BindingFlags.Instance | BindingFlags.NonPublic;
@@ -42,5 +46,5 @@ internal static class GdbServer
         }
     }
 
-    private static GdbStub? stub;
+    private readonly TcpListener listener;
 }

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: Apache-2.0
 using System.Diagnostics.CodeAnalysis;
+using System.Net.Sockets;
 using System.Runtime.InteropServices;
 
-using Antmicro.Renode;
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Exceptions;
 using Antmicro.Renode.Logging;
-using Antmicro.Renode.Peripherals.CPU;
 using Antmicro.Renode.Peripherals.Fulmine;
 using Antmicro.Renode.Peripherals.UART;
 using Antmicro.Renode.Time;
@@ -26,7 +25,7 @@ internal sealed class Session(Options options)
         {
             session.Start();
         }
-        catch (Exception error) when (error is RecoverableException or IOException)
+        catch (Exception error) when (error is RecoverableException or IOException or SocketException)
         {
             session.End(error.Message);
         }
@@ -50,15 +49,17 @@ internal sealed class Session(Options options)
         {
             pacer.QuantumMicroseconds = uint.Parse(quantum);
         }
-        Observe(machine);
         foreach (var script in options.All("script"))
         {
             Scripts.Include(machine, script);
         }
+        // The launcher takes the console's connection to mean that everything is ready.
+        var gdb = options["gdb"] is { } port ? new GdbServer(int.Parse(port)) : null;
+        Observe(machine);
 
-        if (options["gdb"] is { } port)
+        if (gdb is not null)
         {
-            GdbServer.Serve(machine, int.Parse(port));
+            gdb.Serve(machine);
         }
         else if (options["save"] is { } file)
         {
@@ -88,10 +89,10 @@ internal sealed class Session(Options options)
         }
         Only<Pacer>(machine).Attach();
         chip = Only<Chip>(machine);
-        chip.PowerOn(options["board"]);
+        chip.PowerOn(options["board"]!);
         foreach (var segment in options.All("segment").Select(each => each.Split(':', 2)))
         {
-            chip.Preload(ulong.Parse(segment[0]), File.ReadAllBytes(segment[1]));
+            chip.Load(ulong.Parse(segment[0]), File.ReadAllBytes(segment[1]));
         }
         return machine;
     }
@@ -155,5 +156,5 @@ internal sealed class Session(Options options)
 
     private Chip? chip;
     private SocketConsole? console;
-    private readonly Lock ending = new();
+    private readonly object ending = new();
 }

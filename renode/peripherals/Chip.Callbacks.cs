@@ -3,6 +3,7 @@ using System.Runtime.InteropServices;
 
 using Antmicro.Migrant;
 using Antmicro.Renode.Logging;
+using Antmicro.Renode.Utilities;
 
 namespace Antmicro.Renode.Peripherals.Fulmine;
 
@@ -81,8 +82,11 @@ public sealed unsafe partial class Chip
         this.Log(level == NativeCore.LogLevel.HostError ? LogLevel.Error : LogLevel.Warning, "{0}", message);
     }
 
-    private nint Create(string? boardFile)
+    private nint Create()
     {
+        // The board's text is part of a snapshot, which so outlives the file that it came from.
+        var boardFile = TemporaryFilesManager.Instance.GetTemporaryFile();
+        File.WriteAllBytes(boardFile, board);
         context = GCHandle.ToIntPtr(GCHandle.Alloc(this));
         var host = new NativeCore.Host
         {

@@ -11,6 +11,9 @@ using Antmicro.Renode.Peripherals.Timers;
 using Antmicro.Renode.Time;
 using Antmicro.Renode.Utilities;
 
+using ELFSharp.ELF;
+using ELFSharp.ELF.Segments;
+
 using static Antmicro.Renode.Peripherals.Fulmine.NativeCore;
 
 namespace Antmicro.Renode.Peripherals.Fulmine;
@@ -55,21 +58,20 @@ public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
     internal GuestMemory Memory { get; }
 
     /// <summary>Makes the core from a board file, or a blank one, and fills ROM and flash.</summary>
-    public void PowerOn(string? boardFile = null)
-    {
-        this.boardFile = boardFile;
-        Memory.Attach();
-        lock (gate)
-        {
-            Close();
-            Open();
-            fulmine_chip_power_on(handle);
-        }
-        Settle();
-    }
+    public void PowerOn(string? boardFile = null) => PowerOnWith(ReadBoard(boardFile));
 
-    /// <summary>Copies a file into RAM now, and again at each reset.</summary>
-    public void Preload(ulong address, ReadFilePath file) => Preload(address, File.ReadAllBytes(file));
+    /// <summary>Powers on with this image in memory. Hart 0 enters it through the boot ROM.</summary>
+    public void Boot(ReadFilePath elf, string? boardFile = null)
+    {
+        using var file = ELFUtils.LoadELF(elf) as ELF<uint>
+            ?? throw new RecoverableException($"{elf} is not a 32-bit ELF file");
+        PowerOnWith([.. ReadBoard(boardFile), .. Encoding.ASCII.GetBytes($"\nentry=0x{file.EntryPoint:x}\n")]);
+        foreach (var segment in file.Segments.Where(each => each.Type == SegmentType.Load && each.FileSize > 0))
+        {
+            Load(segment.PhysicalAddress, segment.GetFileContents());
+        }
+        machine.SystemBus.LoadSymbolsFrom(file);
+    }
 
     public void Reset()
     {
@@ -77,7 +79,7 @@ public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
         {
             return;
         }
-        preloads.ForEach(each => Memory.TryWriteRam(each.Address, each.Bytes));
+        image.ForEach(each => Memory.TryWriteRam(each.Address, each.Bytes));
         lock (gate)
         {
             fulmine_chip_reset(Handle);
@@ -97,7 +99,7 @@ public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
     /// <summary>Restores a loaded snapshot now, on other files than those it was saved with.</summary>
     internal void Resume(string boardFile)
     {
-        this.boardFile = boardFile;
+        board = ReadBoard(boardFile);
         lock (gate)
         {
             Open();
@@ -105,13 +107,15 @@ public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
         Settle();
     }
 
-    internal void Preload(ulong address, byte[] bytes)
+    /// <summary>Puts part of an image into memory. A part in RAM is put back at each reset.</summary>
+    internal void Load(ulong address, byte[] bytes)
     {
-        if (!Memory.TryWriteRam(address, bytes))
+        if (!Memory.Contains(address, bytes.Length))
         {
-            throw new RecoverableException($"{bytes.Length} bytes at 0x{address:x} are not in L1 or L2");
+            throw new RecoverableException($"{bytes.Length} bytes at 0x{address:x} are outside memory");
         }
-        preloads.Add((address, bytes));
+        Memory.Write(address, bytes);
+        image.Add((address, bytes));
     }
 
     internal void Connect(uint source, GPIO line) => interrupts[source] = line;
@@ -158,11 +162,28 @@ public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
         }
     }
 
+    private static byte[] ReadBoard(string? file) =>
+        string.IsNullOrEmpty(file) ? [] : File.ReadAllBytes(new ReadFilePath(file));
+
+    private void PowerOnWith(byte[] settings)
+    {
+        board = settings;
+        image.Clear();
+        Memory.Attach();
+        lock (gate)
+        {
+            Close();
+            Open();
+            fulmine_chip_power_on(handle);
+        }
+        Settle();
+    }
+
     private void Open()
     {
         var state = snapshot;
         snapshot = null;
-        handle = Create(boardFile);
+        handle = Create();
         if (handle == 0)
         {
             throw new RecoverableException(lastHostError);
@@ -276,7 +297,7 @@ public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
     [Transient]
     private nint handle;
     private byte[]? snapshot;
-    private string? boardFile;
+    private byte[] board = [];
     private string? lastHostError;
     private string? failure;
     private ulong? requestedDeadline;
@@ -287,7 +308,7 @@ public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
     private readonly LimitTimer timer;
     private readonly object gate = new();
     private readonly Dictionary<uint, GPIO> interrupts = [];
-    private readonly List<(ulong Address, byte[] Bytes)> preloads = [];
+    private readonly List<(ulong Address, byte[] Bytes)> image = [];
 
     private const int HartCount = 4;
 }

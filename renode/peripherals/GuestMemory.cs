@@ -30,6 +30,8 @@ internal sealed class GuestMemory(IMachine machine, MappedMemory[] ram, MappedMe
         }
     }
 
+    public bool Contains(ulong address, int length) => Find(address, length) is not null;
+
     public bool TryRead(ulong address, Span<byte> data)
     {
         var region = Find(address, data.Length);

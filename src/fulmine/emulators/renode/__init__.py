@@ -17,9 +17,7 @@ def prepare() -> Path:
 
 
 def start(machine: Machine) -> AbstractContextManager[subprocess.Popen[bytes]]:
-    description = machine.scratch / "fulmine.repl"
-    description.write_text(platform.description(), encoding="utf-8")
-    options = [("platform", description), *_options(machine), *_tuning(machine)]
+    options = [("platform", platform.write(machine.scratch)), *_options(machine), *_tuning(machine)]
     argv, process_options = host.command(machine.scratch, options)
     return spawn(machine, argv, **process_options)
 

@@ -19,11 +19,10 @@ use-synchronous-logging = True
 
 def command(scratch: Path, options: Iterable[Option]) -> tuple[list[str | Path], dict[str, Any]]:
     """The arguments, and the options for `Popen`. Renode writes only into `scratch`."""
-    renode = install.renode()
     config = scratch / "renode.config"
     config.write_text(_CONFIG, encoding="utf-8")
-    settings = [("renode", renode.assemblies), ("config", config), *options]
-    argv: list[str | Path] = [renode.dotnet, "exec", install.assembly()]
+    settings = [("renode", install.assemblies()), ("config", config), *options]
+    argv: list[str | Path] = [install.dotnet(install.prefix()), "exec", install.assembly()]
     argv += [f"{name}={value}" for name, value in settings]
     environment = {
         **os.environ,
@@ -34,4 +33,4 @@ def command(scratch: Path, options: Iterable[Option]) -> tuple[list[str | Path],
         # Mapping all generated code twice makes start-up markedly slower.
         "DOTNET_EnableWriteXorExecute": "0",
     }
-    return argv, {"cwd": renode.root, "env": environment}
+    return argv, {"cwd": install.root(), "env": environment}

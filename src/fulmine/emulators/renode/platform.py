@@ -1,12 +1,16 @@
 """The board's platform description, filled in from the memory map."""
 
+from pathlib import Path
+
 from fulmine import memory_map, paths
 
 
-def description() -> str:
+def write(folder: Path) -> Path:
     template = paths.share("renode", "platforms", "fulmine.repl.in").read_text(encoding="utf-8")
     entries = (_device(name, window) for name, window in memory_map.DEVICES.items())
-    return "\n".join([template.format_map(vars(memory_map)), *entries])
+    file = folder / "fulmine.repl"
+    file.write_text("\n".join([template.format_map(vars(memory_map)), *entries]), encoding="utf-8")
+    return file
 
 
 def _device(name: str, window: memory_map.Range) -> str:
