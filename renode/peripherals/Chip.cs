@@ -68,7 +68,7 @@ public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
         PowerOnWith([.. ReadBoard(boardFile), .. Encoding.ASCII.GetBytes($"\nentry=0x{file.EntryPoint:x}\n")]);
         foreach (var segment in file.Segments.Where(each => each.Type == SegmentType.Load && each.FileSize > 0))
         {
-            Load(segment.PhysicalAddress, segment.GetFileContents());
+            Load(segment.PhysicalAddress, segment.GetContents()[..(int)segment.FileSize]);
         }
         machine.SystemBus.LoadSymbolsFrom(file);
     }
