@@ -12,6 +12,8 @@
 #define BATCH         8
 #define BATCH_BLOCKS  (BATCH * VECTOR_BLOCKS)
 
+_Static_assert(BATCH == 8, "skip_batch() shifts by one byte for each block of a vector");
+
 #if VECTOR_BITS == 128
 #define V_BLOCKS(name)   _mm_##name##_si128
 #define BROADCAST(block) (block)
@@ -78,15 +80,33 @@ VECTOR_INLINE void cipher_batch(round_keys keys, bool decrypt, vector states[BAT
 	}
 }
 
-/* Multiplies each tweak by x^BATCH_BLOCKS: a shift by whole bytes, and those shifted out reduced.
- */
+/* What the bits shifted out of each tweak, in the low half of `overflow`, add back in. */
+VECTOR_INLINE vector reduce(vector overflow)
+{
+	return V_BLOCKS(clmulepi64)(overflow, BROADCAST(_mm_cvtsi32_si128(XTS_POLYNOMIAL)), 0);
+}
+
+/* Multiplies each tweak by x^blocks, for fewer than 64 blocks. */
+VECTOR_INLINE vector skip_blocks(vector tweaks, unsigned blocks)
+{
+	const vector carries = V(srli_epi64)(tweaks, 64 - blocks);
+
+	return V(slli_epi64)(tweaks, blocks) ^ V_BLOCKS(bslli)(carries, 8) ^
+	       reduce(V_BLOCKS(bsrli)(carries, 8));
+}
+
+/* The same for a whole batch, which is cheaper because it shifts by whole bytes. */
 VECTOR_INLINE vector skip_batch(vector tweaks)
 {
-	const vector polynomial = BROADCAST(_mm_cvtsi32_si128(XTS_POLYNOMIAL));
-	const vector overflow = V_BLOCKS(bsrli)(tweaks, BLOCK - BATCH_BLOCKS / 8);
+#if VECTOR_BITS == 128
+	/* PCLMULQDQ is slow on AMD's processors, and the integer units are idle. */
+	const int top = _mm_extract_epi8(tweaks, BLOCK - 1);
 
+	return _mm_bslli_si128(tweaks, 1) ^ _mm_cvtsi32_si128(top << 7 ^ top << 2 ^ top << 1 ^ top);
+#else
 	return V_BLOCKS(bslli)(tweaks, BATCH_BLOCKS / 8) ^
-	       V_BLOCKS(clmulepi64)(overflow, polynomial, 0);
+	       reduce(V_BLOCKS(bsrli)(tweaks, BLOCK - BATCH_BLOCKS / 8));
+#endif
 }
 
 VECTOR_INLINE void ecb_with(round_keys keys, bool decrypt, const uint8_t *in, uint8_t *out,
@@ -113,11 +133,16 @@ VECTOR_INLINE void ecb_with(round_keys keys, bool decrypt, const uint8_t *in, ui
 VECTOR_INLINE void xex_batches(round_keys keys, bool decrypt, uint8_t tweak[16], const uint8_t *in,
 			       uint8_t *out, size_t batches)
 {
+	uint8_t first[VECTOR_BLOCKS][BLOCK];
 	vector tweaks[BATCH];
 
-	for (unsigned i = 0; i < BATCH_BLOCKS; i++) {
-		memcpy((uint8_t *)tweaks + i * BLOCK, tweak, BLOCK);
+	for (unsigned i = 0; i < VECTOR_BLOCKS; i++) {
+		memcpy(first[i], tweak, BLOCK);
 		xts_next_tweak(tweak);
+	}
+#pragma GCC unroll 8
+	for (unsigned i = 0; i < BATCH; i++) {
+		tweaks[i] = skip_blocks(load(first), i * VECTOR_BLOCKS);
 	}
 	for (; batches > 0; batches--) {
 		vector states[BATCH];
