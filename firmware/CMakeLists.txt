@@ -1,0 +1,74 @@
+# SPDX-License-Identifier: Apache-2.0
+# Builds one bare-metal application as firmware.elf. The libraries do not depend on the
+# application, so a build folder that is reconfigured for another compiles them only once.
+
+cmake_minimum_required(VERSION 3.20)
+set(CMAKE_TOOLCHAIN_FILE "${CMAKE_CURRENT_LIST_DIR}/cmake/toolchain.cmake" CACHE FILEPATH "")
+project(fulmine_firmware LANGUAGES C)
+
+set(FULMINE_APP "" CACHE PATH "The application: a folder with src/*.c, or else with *.c")
+set(FULMINE_DEFINES "" CACHE STRING "Macros for the application's own sources, as A=1;B")
+set(FULMINE_LWIP_DIR "" CACHE PATH "lwIP 2.2, for an application that uses the uplink")
+set(FULMINE_MBEDTLS_DIR "" CACHE PATH "Mbed TLS 3.6, for an application that uses the uplink")
+
+set(CMAKE_C_STANDARD 11)
+add_compile_options(-O2 -g -ffunction-sections -fdata-sections)
+
+add_library(strict INTERFACE)
+target_compile_options(strict INTERFACE -Wall -Wextra -Wshadow -Werror)
+
+get_filename_component(regs_include "${PROJECT_SOURCE_DIR}/../regs/include" ABSOLUTE)
+add_library(fulmine_headers INTERFACE)
+target_include_directories(fulmine_headers INTERFACE lib/include hal/include "${regs_include}")
+
+# An archive, so that an image holds only the topics that its application calls.
+file(GLOB library_sources CONFIGURE_DEPENDS hal/*.c lib/*/*.c ports/chip/*.c)
+add_library(fulmine STATIC ${library_sources})
+target_link_libraries(fulmine PUBLIC fulmine_headers PRIVATE strict)
+
+file(GLOB runtime_sources CONFIGURE_DEPENDS ports/baremetal/*.c)
+add_library(runtime OBJECT ${runtime_sources})
+target_link_libraries(runtime PRIVATE fulmine_headers strict)
+
+add_custom_command(
+  OUTPUT memory.ld
+  COMMAND "${CMAKE_C_COMPILER}" -E -P -x c -I "${regs_include}" -o memory.ld
+          "${PROJECT_SOURCE_DIR}/ports/baremetal/memory.ld.in"
+  DEPENDS ports/baremetal/memory.ld.in "${regs_include}/fulmine/regs/map.h"
+  VERBATIM)
+
+set(app_folder "${FULMINE_APP}")
+if(IS_DIRECTORY "${FULMINE_APP}/src")
+  set(app_folder "${FULMINE_APP}/src")
+endif()
+# Brackets, stars and question marks in the folder's name are not patterns.
+string(REGEX REPLACE "[][*?]" "[\\0]" app_pattern "${app_folder}")
+file(GLOB app_sources CONFIGURE_DEPENDS "${app_pattern}/*.c")
+file(GLOB app_headers CONFIGURE_DEPENDS "${app_pattern}/*.h")
+if(NOT FULMINE_APP OR NOT app_sources)
+  message(FATAL_ERROR "FULMINE_APP must name a folder with src/*.c or *.c, not '${FULMINE_APP}'")
+endif()
+
+add_executable(firmware ${app_sources} memory.ld)
+set_target_properties(firmware PROPERTIES SUFFIX .elf LINK_DEPENDS "${PROJECT_BINARY_DIR}/memory.ld")
+target_compile_definitions(firmware PRIVATE ${FULMINE_DEFINES})
+target_link_libraries(firmware PRIVATE runtime fulmine m)
+target_link_options(firmware PRIVATE --crt0=hosted -Tmemory.ld -Wl,-Map=firmware.map)
+
+# A warning stops the build of the project's own samples and tests, but not of a user's application.
+get_filename_component(project_root "${PROJECT_SOURCE_DIR}/.." ABSOLUTE)
+cmake_path(IS_PREFIX project_root "${FULMINE_APP}" NORMALIZE app_is_ours)
+if(app_is_ours)
+  target_link_libraries(firmware PRIVATE strict)
+else()
+  target_compile_options(firmware PRIVATE -Wall)
+endif()
+
+foreach(source IN LISTS app_sources app_headers)
+  file(STRINGS "${source}" uses_uplink REGEX "include.*fulmine/uplink\\.h")
+  if(uses_uplink)
+    include(cmake/network.cmake)
+    target_link_libraries(firmware PRIVATE network)
+    break()
+  endif()
+endforeach()

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* What picolibc leaves to the board: the console, the end of the program, and traps. */
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include <fulmine/hal/board.h>
+
+#include "csr.h"
+
+#define UART_DATA        (FULMINE_UART_BASE + 0x00)
+#define UART_LINE_STATUS (FULMINE_UART_BASE + 0x14)
+#define UART_CAN_SEND    0x20u
+#define UART_ALL_SENT    0x40u
+
+/* As in a shell, where a program that a signal ends has the status 128 + the signal. */
+#define SIGNAL_STATUS(signal) (128 + (signal))
+
+static void await_uart(uint32_t flag)
+{
+	while (!(fulmine_hal_read(UART_LINE_STATUS) & flag)) {
+	}
+}
+
+static int put(char character, FILE *file)
+{
+	if (character == '\n') {
+		put('\r', file);
+	}
+	await_uart(UART_CAN_SEND);
+	fulmine_hal_write(UART_DATA, (uint8_t)character);
+	return (uint8_t)character;
+}
+
+static FILE console = FDEV_SETUP_STREAM(put, NULL, NULL, _FDEV_SETUP_WRITE);
+
+FILE *const stdin = &console;
+FILE *const stdout = &console;
+FILE *const stderr = &console;
+
+void _exit(int status)
+{
+	await_uart(UART_ALL_SENT);
+	fulmine_hal_exit((uint32_t)status);
+}
+
+void abort(void)
+{
+	_exit(SIGNAL_STATUS(SIGABRT));
+}
+
+static const char *name_of(uint32_t cause)
+{
+	static const char *const names[] = {
+		"misaligned instruction", "instruction access fault",
+		"illegal instruction",    "breakpoint",
+		"misaligned load",        "load access fault",
+		"misaligned store",       "store access fault",
+	};
+
+	return cause < sizeof(names) / sizeof(names[0]) ? names[cause] : "unexpected trap";
+}
+
+__attribute__((used)) static void report_trap(uint32_t return_address, uint32_t stack)
+{
+	uint32_t cause, pc, value;
+
+	CSR_READ(mcause, cause);
+	CSR_READ(mepc, pc);
+	CSR_READ(mtval, value);
+	printf("\nfault: %s (mcause %#lx) at pc %#lx, mtval %#lx, ra %#lx, sp %#lx\n",
+	       name_of(cause), cause, pc, value, return_address, stack);
+	_exit(SIGNAL_STATUS(SIGSEGV));
+}
+
+/* The stack pointer may be what is wrong, and nothing returns from here, so it starts afresh. */
+__attribute__((naked, aligned(64))) static void on_trap(void)
+{
+	__asm__("mv a0, ra\n"
+		"mv a1, sp\n"
+		"la sp, __stack\n"
+		"j report_trap");
+}
+
+__attribute__((constructor(101))) static void catch_traps(void)
+{
+	CSR_WRITE(mtvec, on_trap);
+}
