@@ -85,12 +85,13 @@ struct fulmine_uplink_counters {
  * Reads keys and settings, recovers the outbox and starts to connect. It does not wait.
  *
  * A node with blank keys or settings says on the console that it is not provisioned and works
- * on: send() then encrypts each frame, so that cost reports hold, and discards it.
+ * on: send() then discards each frame. It first seals it if it has the keys, so that cost
+ * reports hold.
  *
  * @param config NULL for the defaults.
  * @retval 0 Ready.
- * @retval -EINVAL outbox_bytes is under 4 kB or past the end of FRAM.
- * @retval -EIO FRAM or the network interface failed.
+ * @retval -EINVAL outbox_bytes is under 4 kB or past the end of FRAM, or the uplink is open.
+ * @retval -EIO The network interface failed.
  */
 int fulmine_uplink_init(const struct fulmine_uplink_config *config);
 
@@ -108,7 +109,7 @@ bool fulmine_uplink_provisioned(void);
  * @retval -ENOSPC The outbox is full.
  * @retval -EMSGSIZE Longer than FULMINE_UPLINK_MAX_PAYLOAD or than the whole outbox.
  * @retval -EINVAL A downlink kind, or init() has not succeeded.
- * @retval -EIO The cipher or FRAM failed.
+ * @retval -ENOMEM The application has left the cipher no room in L1.
  */
 int fulmine_uplink_send(uint8_t kind, const void *payload, size_t length);
 
@@ -117,6 +118,12 @@ int fulmine_uplink_sendv(uint8_t kind, const struct fulmine_piece *pieces, size_
 
 /** Serves the network for @p duration_ms, asleep when idle. With 0, does only what is due. */
 void fulmine_uplink_poll(uint32_t duration_ms);
+
+/**
+ * For a port's own waits: does what is due, and returns the milliseconds that may pass before the
+ * next call if the network stays quiet. Harmless before init().
+ */
+uint32_t fulmine_uplink_serve(void);
 
 /**
  * Waits until the gateway has acknowledged every frame.

@@ -1,0 +1,332 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The public calls: numbering frames, status frames, and waiting. */
+
+#include <fulmine/uplink.h>
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <fulmine/port/board.h>
+#include <fulmine/port/store.h>
+#include <fulmine/port/transport.h>
+#include <fulmine/region.h>
+#include <fulmine/settings.h>
+
+#include "delivery.h"
+#include "link.h"
+#include "outbox.h"
+#include "status.h"
+
+#define STATUS_PERIOD_US     60000000u
+#define STATUS_AFTER_LOSS_US 1000000u
+
+/* The longest sleep. A longer gap was the application's, and does not count against the gateway. */
+#define TICK_MS 500u
+
+static struct {
+	struct fulmine_uplink_config config;
+	struct fulmine_uplink_counters counters;
+	bool open;
+	bool has_keys;
+	bool provisioned;
+	bool full_speed;
+	bool serving;
+	uint64_t now_us;
+	uint64_t served_ms;
+} uplink;
+
+static struct {
+	uint64_t id;
+	uint64_t next_sequence;
+	uint64_t began_us;
+	uint64_t status_due_us;
+	bool announced; /* sequence 0, which is kept for a status frame, is in the outbox */
+	bool losing;    /* the last frame found no room */
+	struct fulmine_outbox_state previous;
+} stream;
+
+static void begin_stream(uint64_t id)
+{
+	stream.id = id;
+	stream.next_sequence = 1;
+	stream.began_us = uplink.now_us;
+	stream.announced = false;
+	stream.previous = *fulmine_outbox_state();
+}
+
+/*
+ * Fixes the time and the stream of the frames that follow. The time is read first: if a snapshot
+ * is taken after this, the original and the copy then seal the same bytes under one identity.
+ */
+static void follow_stream(void)
+{
+	uplink.now_us = fulmine_transport_now_us();
+
+	uint64_t id = fulmine_board_stream();
+
+	if (id != stream.id) {
+		begin_stream(id);
+		if (uplink.provisioned) {
+			fulmine_transport_restart();
+		}
+	}
+}
+
+static struct fulmine_frame_header header_of(uint8_t kind, uint64_t sequence, size_t length)
+{
+	return (struct fulmine_frame_header){
+		.kind = kind,
+		.length = (uint32_t)length,
+		.stream = stream.id,
+		.sequence = sequence,
+		.time_us = uplink.now_us - stream.began_us,
+	};
+}
+
+static int keep(const struct fulmine_frame_header *header, const struct fulmine_piece *pieces)
+{
+	int error = fulmine_frame_seal(*header, pieces, fulmine_outbox_stage);
+
+	if (error != 0) {
+		return error;
+	}
+	FULMINE_REGION("outbox")
+	{
+		fulmine_outbox_add(header);
+	}
+	uplink.counters.sent++;
+	stream.next_sequence += header->sequence > 0;
+	return 0;
+}
+
+static int lose(const struct fulmine_frame_header *header)
+{
+	fulmine_outbox_skip(header);
+	uplink.counters.lost++;
+	stream.next_sequence++;
+	stream.losing = true;
+	return -ENOSPC;
+}
+
+static void discard(uint32_t offset, const void *data, size_t length)
+{
+	(void)offset;
+	(void)data;
+	(void)length;
+}
+
+static void send_status_if_due(void)
+{
+	bool due =
+		!stream.announced || (!uplink.full_speed && uplink.now_us >= stream.status_due_us);
+
+	if (!due || fulmine_outbox_room() < fulmine_frame_size(FULMINE_STATUS_MAX_BYTES)) {
+		return;
+	}
+
+	char payload[FULMINE_STATUS_MAX_BYTES];
+	struct fulmine_piece piece = {
+		payload, fulmine_status_format(payload, &uplink.config, &stream.previous)};
+	struct fulmine_frame_header header = header_of(
+		FULMINE_KIND_STATUS, stream.announced ? stream.next_sequence : 0, piece.length);
+
+	if (keep(&header, &piece) == 0) {
+		stream.announced = true;
+		stream.status_due_us = uplink.now_us + STATUS_PERIOD_US;
+	}
+}
+
+uint32_t fulmine_uplink_serve(void)
+{
+	if (!uplink.provisioned || uplink.serving) {
+		return TICK_MS;
+	}
+	uplink.serving = true;
+	fulmine_region_begin("network");
+	follow_stream();
+	fulmine_transport_poll();
+
+	uint64_t elapsed_ms = uplink.now_us / 1000 - uplink.served_ms;
+	uint32_t sent = uplink.counters.sent;
+	bool expired = fulmine_delivery_tick(elapsed_ms < TICK_MS ? (uint32_t)elapsed_ms : TICK_MS);
+
+	uplink.served_ms += elapsed_ms;
+	follow_stream();
+	send_status_if_due();
+	fulmine_region_end();
+	uplink.serving = false;
+	return expired || uplink.counters.sent != sent ? 0 : TICK_MS;
+}
+
+/* Serves the network until the outbox has so much room or the time is over, and says which. */
+static bool await_room(uint32_t bytes, uint32_t timeout_ms)
+{
+	uint64_t deadline_us = fulmine_transport_now_us() + timeout_ms * UINT64_C(1000);
+
+	for (;;) {
+		uint32_t sleep_ms = fulmine_uplink_serve();
+		uint64_t now_us = fulmine_transport_now_us();
+
+		if (uplink.provisioned && fulmine_outbox_room() >= bytes) {
+			return true;
+		}
+		if (timeout_ms != FULMINE_UPLINK_FOREVER) {
+			if (now_us >= deadline_us) {
+				return false;
+			}
+
+			uint64_t left_ms = (deadline_us - now_us + 999) / 1000;
+
+			sleep_ms = left_ms < sleep_ms ? (uint32_t)left_ms : sleep_ms;
+		}
+		fulmine_transport_wait(sleep_ms);
+	}
+}
+
+int fulmine_uplink_init(const struct fulmine_uplink_config *config)
+{
+	uint32_t fram_bytes = fulmine_store_fram_size();
+	uint32_t outbox_bytes =
+		config != NULL && config->outbox_bytes > 0 ? config->outbox_bytes : fram_bytes;
+
+	if (uplink.open || outbox_bytes < FULMINE_OUTBOX_MIN_BYTES || outbox_bytes > fram_bytes) {
+		return -EINVAL;
+	}
+
+	const char *device = fulmine_settings_text(FULMINE_SETTING_DEVICE, "");
+
+	uplink.config = config != NULL ? *config : (struct fulmine_uplink_config){0};
+	uplink.counters = (struct fulmine_uplink_counters){0};
+	uplink.full_speed = fulmine_board_full_speed();
+	uplink.has_keys = fulmine_frame_load_keys(device);
+
+	int error = -ENOENT;
+
+	FULMINE_REGION("network")
+	{
+		if (uplink.has_keys) {
+			error = fulmine_link_start(device, &uplink.config, &uplink.counters);
+		}
+	}
+	if (error != 0 && error != -ENOENT && error != -EINVAL) {
+		return error;
+	}
+	uplink.open = true;
+	uplink.provisioned = error == 0;
+	if (uplink.provisioned) {
+		uplink.counters.lost = fulmine_outbox_open(device, outbox_bytes);
+	} else {
+		printf("uplink: not provisioned (%s keys or settings), so frames are discarded\n",
+		       error == -ENOENT ? "missing" : "unusable");
+	}
+	/* After close() the stream may be the same, and its numbers must not be used again. */
+	follow_stream();
+	if (uplink.provisioned) {
+		send_status_if_due();
+	}
+	return 0;
+}
+
+bool fulmine_uplink_provisioned(void)
+{
+	return uplink.provisioned;
+}
+
+int fulmine_uplink_send(uint8_t kind, const void *payload, size_t length)
+{
+	return fulmine_uplink_sendv(kind, &(struct fulmine_piece){payload, length}, 1);
+}
+
+static int send_to_outbox(uint8_t kind, const struct fulmine_piece *pieces, size_t length)
+{
+	uint32_t size = fulmine_frame_size((uint32_t)length);
+
+	if (size > fulmine_outbox_capacity()) {
+		return -EMSGSIZE;
+	}
+	follow_stream();
+	send_status_if_due();
+	if (fulmine_outbox_room() < size && !uplink.serving) {
+		await_room(size, uplink.full_speed ? FULMINE_UPLINK_FOREVER : 0);
+	}
+
+	struct fulmine_frame_header header = header_of(kind, stream.next_sequence, length);
+	int error = fulmine_outbox_room() >= size ? keep(&header, pieces) : lose(&header);
+
+	/* Not at once, or an outbox that stays nearly full would fill up with status frames. */
+	if (error == 0 && stream.losing) {
+		stream.losing = false;
+		if (stream.status_due_us > uplink.now_us + STATUS_AFTER_LOSS_US) {
+			stream.status_due_us = uplink.now_us + STATUS_AFTER_LOSS_US;
+		}
+	}
+	fulmine_uplink_serve();
+	return error;
+}
+
+int fulmine_uplink_sendv(uint8_t kind, const struct fulmine_piece *pieces, size_t count)
+{
+	size_t length = 0;
+
+	if (!uplink.open || kind >= FULMINE_KIND_ACKNOWLEDGEMENT) {
+		return -EINVAL;
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (pieces[i].length > FULMINE_UPLINK_MAX_PAYLOAD - length) {
+			return -EMSGSIZE;
+		}
+		length += pieces[i].length;
+	}
+	if (uplink.provisioned) {
+		return send_to_outbox(kind, pieces, length);
+	}
+	return uplink.has_keys ? fulmine_frame_seal(header_of(kind, 0, length), pieces, discard)
+			       : 0;
+}
+
+void fulmine_uplink_poll(uint32_t duration_ms)
+{
+	await_room(UINT32_MAX, duration_ms);
+}
+
+int fulmine_uplink_flush(uint32_t timeout_ms)
+{
+	return !uplink.provisioned || await_room(fulmine_outbox_capacity(), timeout_ms)
+		       ? 0
+		       : -ETIMEDOUT;
+}
+
+int fulmine_uplink_close(uint32_t timeout_ms)
+{
+	int result = fulmine_uplink_flush(timeout_ms);
+
+	if (uplink.provisioned) {
+		struct fulmine_uplink_counters counters = fulmine_uplink_get_counters();
+
+		FULMINE_REGION("network")
+		{
+			/* A restored node must not say goodbye under the original's TLS keys. */
+			follow_stream();
+			fulmine_transport_stop();
+		}
+		printf("uplink: sent=%u acknowledged=%u pending=%u lost=%u resent=%u rejected=%u "
+		       "connections=%u\n",
+		       (unsigned int)counters.sent, (unsigned int)counters.acknowledged,
+		       (unsigned int)counters.pending, (unsigned int)counters.lost,
+		       (unsigned int)counters.resent, (unsigned int)counters.rejected,
+		       (unsigned int)counters.connections);
+	}
+	uplink.open = false;
+	uplink.provisioned = false;
+	return result;
+}
+
+struct fulmine_uplink_counters fulmine_uplink_get_counters(void)
+{
+	struct fulmine_uplink_counters counters = uplink.counters;
+
+	counters.pending = fulmine_outbox_state()->frames;
+	return counters;
+}
