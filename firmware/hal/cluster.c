@@ -138,7 +138,7 @@ void fulmine_hal_cluster_fork(fulmine_hal_task task, void *argument, unsigned in
 	uint32_t everyone = (1u << harts) - 1;
 
 	if (harts != team.harts) {
-		uint32_t count = harts << FULMINE_EVENT_UNIT_BARRIER_SETUP_COUNT_SHIFT;
+		uint32_t count = harts << FULMINE_EVENT_UNIT_BARRIER_SETUP_HARTS_SHIFT;
 
 		fulmine_hal_write(EVENT_UNIT(BARRIER_SETUP(JOIN_BARRIER)), count | 1);
 		fulmine_hal_write(EVENT_UNIT(BARRIER_SETUP(TEAM_BARRIER)), count | everyone);

@@ -61,6 +61,7 @@ class Range:
     text: str
     irq: int
     event: int
+    hertz: int
     compatible: str
     node_name: str
     stock: bool
@@ -134,6 +135,7 @@ def _ranges(parent: Node) -> Iterator[Range]:
             text=block.title if block else _prose(node.get_property("desc")),
             irq=_property(node, "irq", 0),
             event=_property(node, "event", 0),
+            hertz=_property(node, "hertz", 0),
             compatible=_property(node, "compatible", ""),
             node_name=_property(node, "node_name", ""),
             stock=bool(_property(node, "stock", False)),

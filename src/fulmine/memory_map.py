@@ -36,6 +36,7 @@ ADC = Range(0x1A102000, 0x200, irq=8)
 FLASH_DMA = Range(0x1A102400, 0x200, irq=10)
 FRAM_DMA = Range(0x1A102600, 0x200, irq=11)
 SOC_CONTROL = Range(0x1A103000, 0x200)
+POWER = Range(0x1A103400, 0x200)
 KEY_STORE = Range(0x1A120000, 0x200)
 ENTROPY = Range(0x1A121000, 0x200)
 WATCHDOG = Range(0x1A122000, 0x200, irq=12)
@@ -69,6 +70,7 @@ DEVICES = {
     "flash_dma": FLASH_DMA,
     "fram_dma": FRAM_DMA,
     "soc_control": SOC_CONTROL,
+    "power": POWER,
     "key_store": KEY_STORE,
     "entropy": ENTROPY,
     "watchdog": WATCHDOG,
@@ -192,6 +194,12 @@ REGISTERS = {
         "EXIT": Register(0x10, 1, "w"),
         "RESET": Register(0x14, 1, "w"),
         "RESET_CAUSE": Register(0x18, 1, "r"),
+    },
+    "power": {
+        "MODE": Register(0x0, 1, "rw"),
+        "SUPPLY": Register(0x4, 1, "rw"),
+        "FREQUENCY": Register(0x8, 1, "r"),
+        "SLEEP": Register(0xC, 1, "rw"),
     },
     "key_store": {
         "SLOT": Register(0x0, 1, "rw"),

@@ -15,6 +15,7 @@
 	X(flash_dma, spi_memory, 0x1a102400, 0x200, 10, 12) \
 	X(fram_dma, spi_memory, 0x1a102600, 0x200, 11, 13) \
 	X(soc_control, soc, 0x1a103000, 0x200, 0, 0) \
+	X(power, power, 0x1a103400, 0x200, 0, 0) \
 	X(key_store, key_store, 0x1a120000, 0x200, 0, 0) \
 	X(entropy, entropy, 0x1a121000, 0x200, 0, 0) \
 	X(watchdog, watchdog, 0x1a122000, 0x200, 12, 0)

@@ -6,6 +6,7 @@
 /* Timer (CLINT, without its software interrupts) */
 #define FULMINE_CLINT_BASE                               0x02000000
 #define FULMINE_CLINT_SIZE                               0x10000
+#define FULMINE_CLINT_HZ                                 10000000
 
 /* Interrupt controller of hart 0 (PLIC) */
 #define FULMINE_PLIC_BASE                                0x0c000000
@@ -69,6 +70,10 @@
 #define FULMINE_SOC_CONTROL_BASE                         0x1a103000
 #define FULMINE_SOC_CONTROL_SIZE                         0x200
 
+/* Power manager */
+#define FULMINE_POWER_BASE                               0x1a103400
+#define FULMINE_POWER_SIZE                               0x200
+
 /* Key store */
 #define FULMINE_KEY_STORE_BASE                           0x1a120000
 #define FULMINE_KEY_STORE_SIZE                           0x200
@@ -86,6 +91,7 @@
 #define FULMINE_UART_BASE                                0x1a130000
 #define FULMINE_UART_SIZE                                0x100
 #define FULMINE_UART_IRQ                                 1
+#define FULMINE_UART_HZ                                  1843200
 
 /* Network (virtio-net, modern MMIO transport) */
 #define FULMINE_VIRTIO_BASE                              0x1a131000

@@ -1,0 +1,193 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/* The chip object, and what its devices share. Nothing here is visible outside the library. */
+#ifndef CORE_CORE_H
+#define CORE_CORE_H
+
+#include <stdio.h>
+
+#include <fulmine/chip.h>
+#include <fulmine/kernels.h>
+#include <fulmine/regs/devices.h>
+#include <fulmine/regs/map.h>
+
+#pragma GCC visibility push(hidden)
+
+#define HARTS     4
+#define FRAM_SIZE (2u << 20)
+
+#define ARRAY_SIZE(array)   (sizeof(array) / sizeof((array)[0]))
+#define MIN(a, b)           ((a) < (b) ? (a) : (b))
+#define MAX(a, b)           ((a) > (b) ? (a) : (b))
+#define DIV_UP(a, b)        (((a) + (b)-1) / (b))
+#define FIELD(word, name)   (((word)&name##_MASK) >> name##_SHIFT)
+#define PRINTF_LIKE(format) __attribute__((__format__(printf, format, format + 1)))
+
+/* Whether `offset` is in the register array `name`, and its index there. */
+#define IN_ARRAY(offset, name)    ((offset)-name(0) < 4 * name##_COUNT)
+#define ARRAY_INDEX(offset, name) (((offset)-name(0)) / 4)
+
+#include "board_file.h"
+#include "events.h"
+#include "ledger.h"
+#include "jobs.h"
+#include "power.h"
+#include "trace.h"
+
+struct device;
+
+/* A kind of device. Only `read` is required. */
+struct device_type {
+	/* The state is plain data, which snapshots copy. It starts zeroed. */
+	size_t state_size;
+	/* Room for what the device read from its file, which is no part of a snapshot. */
+	size_t input_size;
+	/* These return false if there is no such register. */
+	bool (*read)(struct device *device, uint32_t offset, uint32_t *value);
+	bool (*write)(struct device *device, uint32_t offset, uint32_t value);
+	/* Reads the device's files, when the chip is made; false after logging why not. */
+	bool (*open)(struct device *device);
+	void (*power_on)(struct device *device);
+	void (*reset)(struct device *device);
+	/* The cluster has lost its supply. */
+	void (*power_down)(struct device *device);
+	/* A snapshot was loaded, and the emulator's memories are back. */
+	void (*resume)(struct device *device);
+	/* For a device with a timer of its own: when it expires, and what happens then. */
+	uint64_t (*deadline)(const struct device *device);
+	void (*expire)(struct device *device);
+	/* The level of the interrupt, for a device without jobs. */
+	bool (*irq)(const struct device *device);
+	struct engine_type engine;
+};
+
+struct device {
+	struct fulmine_chip *chip;
+	const struct device_type *type;
+	const struct fulmine_window *window;
+	uint32_t event;
+	bool irq_level;
+	struct jobs *jobs; /* if it is an engine */
+	void *state;
+	void *input;
+	FILE *file; /* closed with the chip */
+};
+
+#define X(name, ...) DEVICE_##name,
+enum device_index {
+	FULMINE_DEVICES(X) DEVICE_COUNT
+};
+#undef X
+
+#define X(name, type, ...) extern const struct device_type type##_device;
+FULMINE_DEVICES(X)
+#undef X
+
+#define KEY_SLOTS 16
+
+struct key_slot {
+	bool readable;
+	uint8_t length;
+	uint8_t bytes[252];
+};
+
+/* The state that is no one device's. The devices' states follow it in the same allocation. */
+struct chip_state {
+	struct ledger ledger;
+	struct power power;
+	struct events events;
+	struct jobs jobs[DEVICE_COUNT];
+	uint64_t bus_free[BUS_COUNT];
+	uint64_t now_ns; /* emulator time, when last asked */
+	uint32_t next_reset_cause;
+	uint8_t fram[FRAM_SIZE];
+};
+
+struct fulmine_chip {
+	struct fulmine_host host;
+	struct board board;
+	struct trace trace;
+	struct key_slot keys[KEY_SLOTS];
+	struct device devices[DEVICE_COUNT];
+	struct chip_state *state;
+	size_t state_size;
+	uint32_t hart; /* the one whose access is being served */
+	uint64_t armed_ns;
+	bool wake_level[HARTS];
+	bool exited;
+	uint32_t exit_status;
+	uint64_t flash_operations;
+	uint32_t guest_errors;
+	/* Room for an engine's input and output, and for anything that the uDMA moves. */
+	uint8_t scratch[FULMINE_L2_SIZE];
+};
+
+#define FOR_EACH_DEVICE(each, chip)                                                                \
+	for (struct device *each = (chip)->devices; each < (chip)->devices + DEVICE_COUNT; each++)
+
+/* chip.c */
+uint64_t chip_now_ns(struct fulmine_chip *chip);
+void chip_exit(struct fulmine_chip *chip, uint32_t status);
+void chip_request_reset(struct fulmine_chip *chip, uint32_t cause);
+/* Tells the host of the lines and the deadline: those that changed, or all. */
+void chip_signal(struct fulmine_chip *chip, bool all);
+
+/* The cluster loses its supply. */
+void chip_power_down(struct fulmine_chip *chip);
+
+/* report.c */
+void report_write(struct fulmine_chip *chip);
+
+/* log.c */
+PRINTF_LIKE(3)
+void chip_log(struct fulmine_chip *chip, enum fulmine_log_level level, const char *format, ...);
+PRINTF_LIKE(2) void guest_error(struct device *device, const char *format, ...);
+/* Logs errno for the file, and returns false. */
+bool file_error(struct fulmine_chip *chip, const char *path);
+
+/* What must differ after a snapshot is loaded: devices/soc.c and devices/entropy.c */
+void soc_draw_stream(struct device *device);
+void entropy_reseed(struct device *device);
+/* Random bytes from the host, up to 256. */
+void host_random(void *data, size_t length);
+
+/* rom.c */
+void rom_fill(struct fulmine_chip *chip);
+
+static inline bool within(uint32_t address, uint64_t length, uint32_t base, uint32_t size)
+{
+	return address - base < size && length <= size - (address - base);
+}
+
+static inline bool in_l1(uint32_t address, uint64_t length)
+{
+	return within(address, length, FULMINE_L1_BASE, FULMINE_L1_SIZE);
+}
+
+static inline bool in_l2(uint32_t address, uint64_t length)
+{
+	return within(address, length, FULMINE_L2_BASE, FULMINE_L2_SIZE);
+}
+
+/* The caller has checked the range. */
+static inline void memory_read(struct fulmine_chip *chip, uint32_t address, void *data,
+			       uint32_t length)
+{
+	if (length > 0) {
+		chip->host.read(chip->host.context, address, data, length);
+	}
+}
+
+static inline void memory_write(struct fulmine_chip *chip, uint32_t address, const void *data,
+				uint32_t length)
+{
+	if (length > 0) {
+		chip->host.write(chip->host.context, address, data, length);
+	}
+}
+
+/* Guest memory and the board's files are copied to and from integers as they are. */
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the host must be little-endian");
+
+#pragma GCC visibility pop
+
+#endif /* CORE_CORE_H */

@@ -1,0 +1,332 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include <fulmine/regs/adc.h>
+#include <fulmine/regs/job.h>
+
+#include "core.h"
+
+#define DEPTH           2
+#define MAX_CHANNELS    64
+#define MAX_DESCRIPTOR  2048
+#define FIFO_SECONDS    4
+#define FIFO_MIN_FRAMES 4096
+
+/* The input file starts with this; the descriptor and frames of int32 samples follow. */
+struct __attribute__((packed)) header {
+	char magic[4];
+	uint16_t version;
+	uint16_t channels;
+	uint32_t rate_millihertz;
+	uint32_t descriptor_length;
+	uint64_t frames;
+};
+
+struct input {
+	struct header header;
+	uint8_t descriptor[MAX_DESCRIPTOR + sizeof(uint32_t)];
+};
+
+struct job {
+	uint32_t address;
+	uint32_t frames;
+	uint64_t first; /* in the input, counted on through its loops */
+	uint64_t select;
+	bool wide;
+};
+
+struct adc {
+	uint64_t next;   /* the first frame that no job has claimed; it survives a reset */
+	uint64_t origin; /* its value at the last reset */
+	struct registers {
+		uint32_t control;
+		uint32_t address;
+		uint32_t frames;
+		uint32_t select[2];
+		uint32_t stored;
+		uint32_t lost;
+		uint32_t first[2];
+		uint32_t descriptor_offset;
+	} registers;
+	struct job queue[DEPTH];
+	/* When sampling began: the frame, emulator time, and time on the ledger. */
+	uint64_t began_frame;
+	uint64_t began_ns;
+	double began_s;
+};
+
+static bool read_input(FILE *file, struct input *input)
+{
+	const struct header *header = &input->header;
+	struct stat status;
+
+	if (fread(&input->header, sizeof(*header), 1, file) != 1 ||
+	    memcmp(header->magic, "FADC", 4) != 0 || header->version != 1 || header->channels < 1 ||
+	    header->channels > MAX_CHANNELS || header->rate_millihertz == 0 ||
+	    header->descriptor_length > MAX_DESCRIPTOR ||
+	    fread(input->descriptor, 1, header->descriptor_length, file) !=
+		    header->descriptor_length ||
+	    fstat(fileno(file), &status) != 0) {
+		return false;
+	}
+	return header->frames <=
+	       (uint64_t)(status.st_size - ftello(file)) / (header->channels * sizeof(int32_t));
+}
+
+static bool adc_open(struct device *device)
+{
+	struct fulmine_chip *chip = device->chip;
+	const char *path = chip->board.adc;
+
+	if (path == NULL) {
+		return true;
+	}
+	device->file = fopen(path, "rbe");
+	if (device->file == NULL) {
+		return file_error(chip, path);
+	}
+	if (!read_input(device->file, device->input)) {
+		chip_log(chip, FULMINE_LOG_HOST_ERROR, "%s is not a whole ADC file of version 1",
+			 path);
+		return false;
+	}
+	return true;
+}
+
+static void adc_reset(struct device *device)
+{
+	struct adc *adc = device->state;
+
+	*adc = (struct adc){.next = adc->next, .origin = adc->next};
+	adc->registers.select[0] = adc->registers.select[1] = FULMINE_ADC_SELECT_RESET;
+}
+
+static const struct header *header_of(const struct device *device)
+{
+	return &((const struct input *)device->input)->header;
+}
+
+/* How many of the frames from `first` on the input has. */
+static uint64_t available(const struct device *device, uint64_t first, uint64_t wanted)
+{
+	uint64_t frames = header_of(device)->frames;
+
+	if (device->chip->board.adc_loop && frames > 0) {
+		return wanted;
+	}
+	return first < frames ? MIN(wanted, frames - first) : 0;
+}
+
+static void drop_overflow(struct device *device, double rate)
+{
+	struct adc *adc = device->state;
+	uint64_t now = chip_now_ns(device->chip);
+	double elapsed = now > adc->began_ns ? (double)(now - adc->began_ns) * 1e-9 : 0;
+	uint64_t sampled = adc->began_frame + (uint64_t)(elapsed * rate);
+	uint64_t fifo = MAX((uint64_t)(FIFO_SECONDS * rate), FIFO_MIN_FRAMES);
+
+	if (sampled > adc->next + fifo) {
+		uint64_t lost = available(device, adc->next, sampled - fifo - adc->next);
+
+		adc->next += lost;
+		adc->registers.lost += (uint32_t)lost;
+	}
+}
+
+static bool start(struct device *device)
+{
+	struct adc *adc = device->state;
+	const struct registers *registers = &adc->registers;
+	const struct header *header = header_of(device);
+	uint64_t present =
+		header->channels < MAX_CHANNELS ? (1ull << header->channels) - 1 : UINT64_MAX;
+	struct job job = {
+		.address = registers->address,
+		.select = ((uint64_t)registers->select[1] << 32 | registers->select[0]) & present,
+		.wide = registers->control & FULMINE_ADC_CONTROL_WIDE,
+	};
+	uint64_t frame_size = (uint64_t)__builtin_popcountll(job.select) * (job.wide ? 4 : 2);
+	double rate = header->rate_millihertz * 1e-3;
+
+	if (!(registers->control & FULMINE_ADC_CONTROL_ENABLE)) {
+		return job_fail(device, FULMINE_JOB_ERROR_SEQUENCE, "sampling is not enabled");
+	}
+	if (job.select == 0) {
+		return job_fail(device, FULMINE_JOB_ERROR_CONFIG,
+				"there is no input on the selected channels");
+	}
+	if (registers->frames == 0) {
+		return job_fail(device, FULMINE_JOB_ERROR_LENGTH, "a job needs at least one frame");
+	}
+	if (!in_l2(job.address, registers->frames * frame_size)) {
+		return job_fail(device, FULMINE_JOB_ERROR_ADDRESS, "the buffer must lie in L2");
+	}
+	if (jobs_full(device)) {
+		return job_fail(device, FULMINE_JOB_ERROR_FULL, "the queue is full");
+	}
+	if (!device->chip->board.full_speed) {
+		drop_overflow(device, rate);
+	}
+	job.first = adc->next;
+	job.frames = (uint32_t)available(device, adc->next, registers->frames);
+	adc->next += job.frames;
+	adc->queue[job_slot(device)] = job;
+
+	double end = (double)(adc->next - adc->began_frame) / rate;
+
+	job_submit_paced(device, adc->began_s + end, adc->began_ns + (uint64_t)ceil(end * 1e9));
+	return true;
+}
+
+static bool read_frame(struct device *device, uint64_t frame, bool seek, int32_t *samples)
+{
+	const struct header *header = header_of(device);
+
+	if (available(device, frame, 1) == 0) { /* a snapshot was restored with a shorter input */
+		return false;
+	}
+
+	size_t size = header->channels * sizeof(int32_t);
+	uint64_t index = frame % header->frames;
+	off_t at = (off_t)(sizeof(*header) + header->descriptor_length + index * size);
+
+	return (!(seek || index == 0) || fseeko(device->file, at, SEEK_SET) == 0) &&
+	       fread(samples, size, 1, device->file) == 1;
+}
+
+static void adc_finish(struct device *device, uint32_t slot)
+{
+	struct fulmine_chip *chip = device->chip;
+	struct adc *adc = device->state;
+	const struct job *job = &adc->queue[slot];
+	size_t sample_size = job->wide ? 4 : 2;
+	uint64_t first = job->first - adc->origin;
+	int32_t samples[MAX_CHANNELS] = {0};
+	uint32_t length = 0;
+	uint32_t stored = 0;
+
+	for (;
+	     stored < job->frames && read_frame(device, job->first + stored, stored == 0, samples);
+	     stored++) {
+		for (uint64_t rest = job->select; rest != 0; rest &= rest - 1) {
+			int32_t sample = samples[__builtin_ctzll(rest)];
+
+			if (!job->wide) {
+				sample = MIN(MAX(sample, INT16_MIN), INT16_MAX);
+			}
+			memcpy(chip->scratch + length, &sample, sample_size);
+			length += sample_size;
+		}
+	}
+	memory_write(chip, job->address, chip->scratch, length);
+	adc->registers.stored = stored;
+	memcpy(adc->registers.first, &first, sizeof(first));
+}
+
+static void set_control(struct device *device, uint32_t control)
+{
+	struct fulmine_chip *chip = device->chip;
+	struct adc *adc = device->state;
+	const struct jobs *jobs = device->jobs;
+	bool toggled = (control ^ adc->registers.control) & FULMINE_ADC_CONTROL_ENABLE;
+
+	adc->registers.control = control & (FULMINE_ADC_CONTROL_ENABLE | FULMINE_ADC_CONTROL_WIDE);
+	if (toggled && (control & FULMINE_ADC_CONTROL_ENABLE)) {
+		adc->began_frame = adc->next;
+		adc->began_ns = chip_now_ns(chip);
+		adc->began_s = chip->state->ledger.total.seconds;
+		chip->state->ledger.pacers++;
+	} else if (toggled) {
+		if (jobs->done != jobs->submitted) {
+			adc->next = adc->queue[(jobs->done + 1) % DEPTH].first;
+			adc->registers.stored = 0;
+			jobs_drop(device);
+		}
+		chip->state->ledger.pacers--;
+	}
+}
+
+/* The register at this offset that simply holds what is written, if there is one. */
+static uint32_t *plain_register(struct registers *registers, uint32_t offset)
+{
+	switch (offset) {
+	case FULMINE_ADC_ADDRESS:
+		return &registers->address;
+	case FULMINE_ADC_FRAMES:
+		return &registers->frames;
+	case FULMINE_ADC_SELECT(0):
+	case FULMINE_ADC_SELECT(1):
+		return &registers->select[ARRAY_INDEX(offset, FULMINE_ADC_SELECT)];
+	case FULMINE_ADC_DESCRIPTOR_OFFSET:
+		return &registers->descriptor_offset;
+	default:
+		return NULL;
+	}
+}
+
+static bool adc_read(struct device *device, uint32_t offset, uint32_t *value)
+{
+	struct registers *registers = &((struct adc *)device->state)->registers;
+	const struct input *input = device->input;
+	const uint32_t *plain = plain_register(registers, offset);
+
+	switch (offset) {
+	case FULMINE_ADC_CONTROL:
+		*value = registers->control;
+		return true;
+	case FULMINE_ADC_CHANNELS:
+		*value = input->header.channels;
+		return true;
+	case FULMINE_ADC_RATE:
+		*value = input->header.rate_millihertz;
+		return true;
+	case FULMINE_ADC_STORED:
+		*value = registers->stored;
+		return true;
+	case FULMINE_ADC_LOST:
+		*value = registers->lost;
+		return true;
+	case FULMINE_ADC_FIRST(0):
+	case FULMINE_ADC_FIRST(1):
+		*value = registers->first[ARRAY_INDEX(offset, FULMINE_ADC_FIRST)];
+		return true;
+	case FULMINE_ADC_DESCRIPTOR_LENGTH:
+		*value = input->header.descriptor_length;
+		return true;
+	case FULMINE_ADC_DESCRIPTOR_DATA:
+		memcpy(value, &input->descriptor[MIN(registers->descriptor_offset, MAX_DESCRIPTOR)],
+		       sizeof(*value));
+		return true;
+	default:
+		*value = plain != NULL ? *plain : 0;
+		return plain != NULL;
+	}
+}
+
+static bool adc_write(struct device *device, uint32_t offset, uint32_t value)
+{
+	uint32_t *plain = plain_register(&((struct adc *)device->state)->registers, offset);
+
+	if (plain != NULL) {
+		*plain = value;
+	} else if (offset == FULMINE_ADC_CONTROL) {
+		set_control(device, value);
+	} else if (offset == FULMINE_ADC_START) {
+		start(device);
+	} else {
+		return false;
+	}
+	return true;
+}
+
+const struct device_type adc_device = {
+	.state_size = sizeof(struct adc),
+	.input_size = sizeof(struct input),
+	.open = adc_open,
+	.read = adc_read,
+	.write = adc_write,
+	.reset = adc_reset,
+	.engine = {.depth = DEPTH, .paced = true, .finish = adc_finish},
+};

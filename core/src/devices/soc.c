@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+#include <fulmine/regs/soc.h>
+
+#include "core.h"
+
+struct soc {
+	uint32_t stream[2];
+	uint32_t reset_cause;
+};
+
+void soc_draw_stream(struct device *device)
+{
+	struct soc *soc = device->state;
+
+	host_random(soc->stream, sizeof(soc->stream));
+}
+
+static void soc_reset(struct device *device)
+{
+	struct soc *soc = device->state;
+
+	soc->reset_cause = device->chip->state->next_reset_cause;
+	soc_draw_stream(device);
+}
+
+static bool soc_read(struct device *device, uint32_t offset, uint32_t *value)
+{
+	const struct board *board = &device->chip->board;
+	const struct soc *soc = device->state;
+
+	switch (offset) {
+	case FULMINE_SOC_ID:
+		*value = FULMINE_SOC_ID_RESET;
+		return true;
+	case FULMINE_SOC_PLATFORM:
+		*value =
+			board->emulator | (board->full_speed ? FULMINE_SOC_PLATFORM_FULL_SPEED : 0);
+		return true;
+	case FULMINE_SOC_STREAM(0):
+	case FULMINE_SOC_STREAM(1):
+		*value = soc->stream[ARRAY_INDEX(offset, FULMINE_SOC_STREAM)];
+		return true;
+	case FULMINE_SOC_RESET_CAUSE:
+		*value = soc->reset_cause;
+		return true;
+	default:
+		return false;
+	}
+}
+
+static bool soc_write(struct device *device, uint32_t offset, uint32_t value)
+{
+	switch (offset) {
+	case FULMINE_SOC_EXIT:
+		chip_exit(device->chip, MIN(value, UINT8_MAX));
+		return true;
+	case FULMINE_SOC_RESET:
+		if (value == 1) {
+			chip_request_reset(device->chip, FULMINE_SOC_CAUSE_SOFTWARE);
+		}
+		return true;
+	default:
+		return false;
+	}
+}
+
+const struct device_type soc_device = {
+	.state_size = sizeof(struct soc),
+	.read = soc_read,
+	.write = soc_write,
+	.reset = soc_reset,
+};

@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "core.h"
+
+/* About 200 MB, which Perfetto still opens. */
+#define MAX_EVENTS 2000000
+
+/* Perfetto draws each as a thread. */
+enum {
+	TRACK_REGIONS = 1,
+	TRACK_HARTS,
+	TRACK_DEVICES = TRACK_HARTS + HARTS
+};
+
+#define TAIL "\n]}\n"
+
+/* Numbers are printed as integers, which no locale changes. */
+static void print_thousandths(FILE *file, const char *key, double value)
+{
+	long long thousandths = MAX(llround(value * 1e3), 0);
+
+	fprintf(file, "\"%s\":%lld.%03lld", key, thousandths / 1000, thousandths % 1000);
+}
+
+/* Leaves the event open, or returns NULL if it is not to be written. */
+static FILE *begin_event(struct fulmine_chip *chip, char phase, uint32_t track, const char *name,
+			 double seconds)
+{
+	struct trace *trace = &chip->trace;
+
+	if (trace->file == NULL || trace->events == MAX_EVENTS) {
+		return NULL;
+	}
+	if (++trace->events == MAX_EVENTS) {
+		chip_log(chip, FULMINE_LOG_NOTICE, "the trace ends here, at %d events", MAX_EVENTS);
+	}
+	fprintf(trace->file, ",\n{\"ph\":\"%c\",\"pid\":1,\"tid\":%" PRIu32 ",\"name\":\"%s\",",
+		phase, track, name);
+	print_thousandths(trace->file, "ts", seconds * 1e6);
+	return trace->file;
+}
+
+static void name_track(struct fulmine_chip *chip, uint32_t track, const char *name)
+{
+	fprintf(begin_event(chip, 'M', track, "thread_name", 0), ",\"args\":{\"name\":\"%s\"}}",
+		name);
+}
+
+bool trace_open(struct fulmine_chip *chip)
+{
+	static const char *const harts[HARTS] = {"hart 0", "hart 1", "hart 2", "hart 3"};
+
+	if (chip->board.trace == NULL) {
+		return true;
+	}
+	chip->trace.file = fopen(chip->board.trace, "we");
+	if (chip->trace.file == NULL) {
+		return file_error(chip, chip->board.trace);
+	}
+	fputs("{\"version\":1,\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+	      "{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":\"Fulmine\"}}",
+	      chip->trace.file);
+	name_track(chip, TRACK_REGIONS, "regions");
+	for (uint32_t hart = 0; hart < HARTS; hart++) {
+		name_track(chip, TRACK_HARTS + hart, harts[hart]);
+	}
+	for (uint32_t i = 0; i < DEVICE_COUNT; i++) {
+		const struct device *device = &chip->devices[i];
+
+		if (device->jobs != NULL && !device->type->engine.paced) {
+			name_track(chip, TRACK_DEVICES + i, device->window->name);
+		}
+	}
+	return true;
+}
+
+void trace_flush(struct fulmine_chip *chip)
+{
+	FILE *file = chip->trace.file;
+
+	if (file == NULL) {
+		return;
+	}
+	trace_power(chip);
+	/* The next event overwrites the tail. */
+	if (fputs(TAIL, file) < 0 || fflush(file) != 0 ||
+	    fseek(file, -(long)strlen(TAIL), SEEK_CUR) != 0) {
+		file_error(chip, chip->board.trace);
+	}
+}
+
+void trace_close(struct fulmine_chip *chip)
+{
+	if (chip->trace.file != NULL) {
+		fclose(chip->trace.file);
+	}
+}
+
+static void span(struct fulmine_chip *chip, uint32_t track, const char *name, uint64_t start,
+		 uint64_t end)
+{
+	if (chip->trace.file == NULL || end <= start) {
+		return;
+	}
+
+	/* Both ends are rounded alike, so that spans that touch do not overlap. */
+	double from_ns = round(ledger_seconds_at(chip, start) * 1e9);
+	double to_ns = round(ledger_seconds_at(chip, end) * 1e9);
+	FILE *file = begin_event(chip, 'X', track, name, from_ns * 1e-9);
+
+	if (file != NULL) {
+		fputc(',', file);
+		print_thousandths(file, "dur", (to_ns - from_ns) * 1e-3);
+		fprintf(file, ",\"args\":{\"cycles\":%" PRIu64 "}}", end - start);
+	}
+}
+
+void trace_hart(struct fulmine_chip *chip, uint32_t hart, uint64_t start, uint64_t end)
+{
+	span(chip, TRACK_HARTS + hart, "running", start, end);
+}
+
+void trace_job(struct device *device, const char *name, uint64_t start, uint64_t end)
+{
+	span(device->chip, TRACK_DEVICES + (uint32_t)(device - device->chip->devices), name, start,
+	     end);
+}
+
+void trace_region(struct fulmine_chip *chip, const char *name)
+{
+	trace_power(chip);
+
+	FILE *file = begin_event(chip, name != NULL ? 'B' : 'E', TRACK_REGIONS,
+				 name != NULL ? name : "", chip->state->ledger.total.seconds);
+
+	if (file != NULL) {
+		fputc('}', file);
+	}
+}
+
+void trace_power(struct fulmine_chip *chip)
+{
+	struct trace *trace = &chip->trace;
+	const struct account *total = &chip->state->ledger.total;
+	double elapsed = total->seconds - trace->sampled_s;
+	FILE *file = elapsed > 0 ? begin_event(chip, 'C', 0, "power", trace->sampled_s) : NULL;
+
+	if (file != NULL) {
+		double energy_pj = account_energy_pj(total);
+
+		fputs(",\"args\":{", file);
+		print_thousandths(file, "mW", (energy_pj - trace->sampled_pj) * 1e-9 / elapsed);
+		fputs("}}", file);
+		trace->sampled_s = total->seconds;
+		trace->sampled_pj = energy_pj;
+	}
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/* The timeline in the Trace Event format, which Perfetto opens. Without a file, these do nothing.
+ */
+#ifndef CORE_TRACE_H
+#define CORE_TRACE_H
+
+struct device;
+
+struct trace {
+	FILE *file;
+	uint32_t events;
+	/* Where the last sample of the power counter ended. */
+	double sampled_s;
+	double sampled_pj;
+};
+
+bool trace_open(struct fulmine_chip *chip);
+/* Leaves the file whole as far as it goes. */
+void trace_flush(struct fulmine_chip *chip);
+void trace_close(struct fulmine_chip *chip);
+
+/* Spans, in cycles. */
+void trace_hart(struct fulmine_chip *chip, uint32_t hart, uint64_t start, uint64_t end);
+void trace_job(struct device *device, const char *name, uint64_t start, uint64_t end);
+
+/* Opens a region now, or closes one if the name is NULL. */
+void trace_region(struct fulmine_chip *chip, const char *name);
+
+/* Records the mean power since the last call. */
+void trace_power(struct fulmine_chip *chip);
+
+#endif /* CORE_TRACE_H */

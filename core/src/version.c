@@ -1,5 +1,0 @@
-const char *fulmine_version(void);
-const char *fulmine_version(void)
-{
-	return "0.1.0";
-}
