@@ -111,9 +111,12 @@ def test_a_short_counter_wraps_alone_and_never_repeats(run):
 @given(block, block, sized(16, 700), st.booleans(), st.booleans())
 def test_xts(run, key, tweak, data, encrypt, in_place):
     tweak_key = bytes(byte ^ 0x5C for byte in key)
-    ciphers = block_cipher(key), block_cipher(tweak_key)
-    result = run("xts", *ciphers, encrypt, tweak, data=data, in_place=in_place)
-    assert result == (0, openssl(key + tweak_key, modes.XTS(tweak), data, encrypt))
+    expected = openssl(key + tweak_key, modes.XTS(tweak), data, encrypt)
+    mask = ctypes.create_string_buffer(openssl(tweak_key, modes.ECB(), tweak))
+    cut = len(data) // 32 * 16
+    for piece in [slice(cut), slice(cut, None)] if cut else [slice(None)]:
+        result = run("xts", block_cipher(key), encrypt, mask, data=data[piece], in_place=in_place)
+        assert result == (0, expected[piece])
 
 
 def check_aead(run, mode, key, nonce, ad, plain, sealed, in_place):
@@ -172,14 +175,15 @@ def test_undefined_aead_sizes_are_refused(run, mode, nonce, tag, length):
 def test_partial_blocks_are_refused(run):
     cipher = block_cipher(bytes(16))
     assert run("cbc", cipher, True, bytes(16), data=bytes(17))[0] == -errno.EINVAL
-    assert run("xts", cipher, cipher, True, bytes(16), data=bytes(15))[0] == -errno.EINVAL
+    assert run("xts", cipher, True, bytes(16), data=bytes(15))[0] == -errno.EINVAL
 
 
 @pytest.mark.parametrize("fail_at", [1, 2, 3])
 @pytest.mark.parametrize("mode", ["cbc", "ctr", "xts", "ccm", "gcm"])
 def test_an_engine_error_is_passed_on(run, mode, fail_at):
     cipher, iv, data = block_cipher(bytes(16), fail_at), bytes(16), bytes(1024)
-    leading = {"cbc": (False, iv), "ctr": (iv, c_size_t(4)), "xts": (cipher, True, iv)}
+    mask = ctypes.create_string_buffer(16)
+    leading = {"cbc": (False, iv), "ctr": (iv, c_size_t(4)), "xts": (True, mask)}
     if mode in leading:
         status = run(mode, cipher, *leading[mode], data=data)[0]
     else:

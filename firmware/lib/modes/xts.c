@@ -66,25 +66,18 @@ static int steal(const struct fulmine_block_cipher *cipher, bool encrypt, uint8_
 	return masked_ecb(cipher, encrypt, encrypt ? next : mask, block, out, BLOCK);
 }
 
-int fulmine_modes_xts(const struct fulmine_block_cipher *data_cipher,
-		      const struct fulmine_block_cipher *tweak_cipher, bool encrypt,
-		      const uint8_t tweak[BLOCK], const uint8_t *in, uint8_t *out, size_t length)
+int fulmine_modes_xts(const struct fulmine_block_cipher *cipher, bool encrypt, uint8_t mask[BLOCK],
+		      const uint8_t *in, uint8_t *out, size_t length)
 {
-	uint8_t mask[BLOCK];
-
 	if (length < BLOCK) {
 		return -EINVAL;
 	}
 	size_t tail = length % BLOCK;
 	size_t body = tail == 0 ? length : length - tail - BLOCK;
-	int error = tweak_cipher->ecb(tweak_cipher->key, true, tweak, mask, BLOCK);
+	int error = masked_ecb(cipher, encrypt, mask, in, out, body);
 
-	if (error == 0) {
-		error = masked_ecb(data_cipher, encrypt, mask, in, out, body);
-	}
 	if (error == 0 && tail > 0) {
-		error = steal(data_cipher, encrypt, mask, in + body, out + body, tail);
+		error = steal(cipher, encrypt, mask, in + body, out + body, tail);
 	}
-	fulmine_modes_wipe(mask, sizeof(mask));
 	return error;
 }

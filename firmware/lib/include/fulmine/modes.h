@@ -69,10 +69,14 @@ int fulmine_modes_gcm(const struct fulmine_block_cipher *cipher, bool encrypt,
 		      const struct fulmine_aead *aead, const uint8_t *in, uint8_t *out,
 		      size_t length);
 
-/** One XTS data unit (IEEE 1619) of at least 16 bytes, for a cipher with no XTS of its own. */
-int fulmine_modes_xts(const struct fulmine_block_cipher *data_cipher,
-		      const struct fulmine_block_cipher *tweak_cipher, bool encrypt,
-		      const uint8_t tweak[FULMINE_MODES_BLOCK], const uint8_t *in, uint8_t *out,
+/**
+ * XTS (IEEE 1619) on 16 bytes or more, for a cipher with no XTS of its own.
+ *
+ * @param mask At the start of a data unit, its tweak encrypted with the tweak key. It is advanced,
+ *             so that a further call continues a unit after a multiple of 16 bytes.
+ */
+int fulmine_modes_xts(const struct fulmine_block_cipher *cipher, bool encrypt,
+		      uint8_t mask[FULMINE_MODES_BLOCK], const uint8_t *in, uint8_t *out,
 		      size_t length);
 
 /**

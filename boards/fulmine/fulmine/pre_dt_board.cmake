@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: Apache-2.0
+
+# Debian installs picolibc where Zephyr does not look, and Zephyr would search all of /usr for a
+# sysroot. Of a board's files, only this one runs before Kconfig, which must know the C library.
+set(debian_picolibc /usr/lib/picolibc/riscv64-unknown-elf)
+zephyr_get(ZEPHYR_TOOLCHAIN_VARIANT)
+zephyr_get(CROSS_COMPILE)
+if(ZEPHYR_TOOLCHAIN_VARIANT STREQUAL "cross-compile"
+   AND CROSS_COMPILE MATCHES "^(/usr/bin/)?riscv64-unknown-elf-$"
+   AND EXISTS ${debian_picolibc})
+  set(TOOLCHAIN_HAS_PICOLIBC ON CACHE BOOL "True if toolchain supports picolibc")
+  set(SYSROOT_DIR ${debian_picolibc} CACHE INTERNAL "Debian's picolibc")
+endif()

@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: Apache-2.0
+
+"""Starts `fulmine run` for the board's build targets. It needs only Python's own library."""
+
+import argparse
+import os
+import shutil
+import sys
+from pathlib import Path
+
+MODULE = Path(__file__).resolve().parents[2]
+
+
+def find_fulmine() -> str:
+    """The command in this checkout, whose chip model matches its drivers, or else on PATH."""
+    command = shutil.which("fulmine", path=MODULE / ".venv/bin") or shutil.which("fulmine")
+    if command is None:
+        sys.exit(f"The fulmine command is not set up. Run: make -C '{MODULE}' setup")
+    return command
+
+
+def attach_to_twister(pipe: str) -> None:
+    """Twister's QEMU handler waits for both of its FIFOs to be opened, in this order."""
+    os.set_inheritable(os.open(f"{pipe}.in", os.O_RDONLY), True)
+    os.dup2(os.open(f"{pipe}.out", os.O_WRONLY), sys.stdout.fileno())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
+    parser.add_argument("image")
+    parser.add_argument("--emulator", required=True)
+    parser.add_argument("--twister-pipe")
+    options, rest = parser.parse_known_args()
+
+    # Twister ends a run through this file, and fails without it.
+    Path(f"{options.emulator}.pid").write_text(str(os.getpid()))
+    if options.twister_pipe:
+        attach_to_twister(options.twister_pipe)
+    command = find_fulmine()
+    os.execv(command, [command, "run", options.image, "--emulator", options.emulator, *rest])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Sleep, reset and the ways in which a run ends. */
+
+#include <zephyr/fatal.h>
+#include <zephyr/kernel.h>
+#include <zephyr/logging/log_ctrl.h>
+#include <zephyr/sys/poweroff.h>
+#include <zephyr/tracing/tracing.h>
+
+#include <fulmine/hal/board.h>
+#include <fulmine/hal/ledger.h>
+
+void arch_cpu_atomic_idle(unsigned int key)
+{
+	sys_trace_idle();
+	fulmine_hal_ledger_idle(true);
+	__asm__ volatile("wfi");
+	fulmine_hal_ledger_idle(false);
+	sys_trace_idle_exit();
+	irq_unlock(key);
+}
+
+void arch_cpu_idle(void)
+{
+	arch_cpu_atomic_idle(MSTATUS_IEN);
+}
+
+void sys_arch_reboot(int type)
+{
+	ARG_UNUSED(type);
+	fulmine_hal_reset();
+}
+
+#ifdef CONFIG_POWEROFF
+void z_sys_poweroff(void)
+{
+	fulmine_hal_exit(0);
+}
+#endif
+
+#ifdef CONFIG_FULMINE_EXIT_ON_HALT
+FUNC_NORETURN void arch_system_halt(unsigned int reason)
+{
+	ARG_UNUSED(reason);
+	fulmine_hal_exit(1);
+}
+#endif
+
+#ifdef CONFIG_FULMINE_EXIT_AFTER_MAIN
+int __real_main(void);
+
+int __wrap_main(void)
+{
+	int status = __real_main();
+
+	LOG_PANIC();
+	fulmine_hal_exit(status);
+}
+#endif

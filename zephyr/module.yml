@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: Apache-2.0
+
+name: fulmine
+build:
+  cmake: zephyr-module
+  kconfig: zephyr-module/Kconfig
+  settings:
+    board_root: .
+    dts_root: .
+    soc_root: zephyr-module
+runners:
+  - file: zephyr-module/scripts/runner.py
+samples:
+  - samples
+tests:
+  - tests/zephyr
