@@ -8,10 +8,11 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Self
 
+from fulmine import memory_map
 from fulmine_gateway.errors import InputError
 
 FORMAT = 1
-MAX_BYTES = 12 << 20
+MAX_BYTES = memory_map.PARTITIONS["models"].size
 MAX_SECTIONS = 1024
 MAX_VERSION = 2**32 - 1
 

@@ -7,7 +7,15 @@
 
 #include <stdint.h>
 
-/* Keeps a small array in registers, also when the application is built for size. */
+/*
+ * The kernels are built for speed even in an application built for size. They fill the register
+ * file, and GCC's first scheduling pass would make them spill.
+ */
+#if defined(__riscv) && !defined(__clang__)
+#pragma GCC optimize("O2", "no-schedule-insns")
+#endif
+
+/* Keeps a small array in registers. */
 #define UNROLLED _Pragma("GCC unroll 16")
 #define INLINE   static inline __attribute__((always_inline))
 

@@ -76,13 +76,13 @@ INLINE void sum_block(struct eeg_pca *pca, int row, int column, bool diagonal)
 	int32_t sums[BLOCK][BLOCK] = {0};
 
 	for (int t = 0; t < FULMINE_EEG_WINDOW; t++) {
-		const int16_t *frame = pca->centred[t];
+		const int16_t *left = &pca->centred[t][row], *right = &pca->centred[t][column];
 
 		UNROLLED
 		for (int i = 0; i < BLOCK; i++) {
 			UNROLLED
 			for (int j = diagonal ? i : 0; j < BLOCK; j++) {
-				sums[i][j] += frame[row + i] * frame[column + j];
+				sums[i][j] += left[i] * right[j];
 			}
 		}
 	}

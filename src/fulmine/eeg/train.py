@@ -17,8 +17,8 @@ from fulmine_gateway.errors import InputError
 
 MIN_WINDOWS = 4
 
-# Strong regularisation: one seizure's windows are few, and much alike.
-_PENALTY = 0.01
+# The SVM's C, by rows of features used. It is low: one seizure's windows are few, and much alike.
+_PENALTY = {1: 0.1, COMPONENTS: 0.03}
 # In octaves of power. It keeps a feature that hardly varies from getting a huge weight.
 _MIN_SPREAD = 0.25
 # A detector for strangers averages over about two seconds, and follows their background by at
@@ -82,7 +82,7 @@ def _fit(examples: Sequence[Examples], rows: int) -> Detector:
     # Centred between the classes, the boundary needs little bias, which liblinear would shrink.
     centre = (x[y].mean(axis=0) + x[~y].mean(axis=0)) / 2
     spread = np.maximum(x.std(axis=0), _MIN_SPREAD)
-    svm = LinearSVC(C=_PENALTY, class_weight="balanced", dual=False, intercept_scaling=10)
+    svm = LinearSVC(C=_PENALTY[rows], class_weight="balanced", dual=False, intercept_scaling=10)
     svm.fit((x - centre) / spread, y)
     weights = np.zeros((COMPONENTS, BANDS))
     weights[:rows] = (svm.coef_[0] / spread).reshape(rows, BANDS)

@@ -25,7 +25,6 @@ _COLUMNS = {
     "type": re.compile(r"trial type|event ?type|type|label|description|annotation|event|value"),
     "file": re.compile(r"file( ?name)?|recording"),
 }
-_ABSENT = ("", "n/a", "na", "nan")
 _SUMMARY_FILE = re.compile(r"\s*file name\s*:\s*(.*\S)", re.IGNORECASE)
 _SUMMARY_TIME = re.compile(r"\s*seizure(?:\s+\d+)?\s+(start|end)\s+time\s*:(.*)", re.IGNORECASE)
 _SECONDS = re.compile(r"\s*(\d+(?:\.\d*)?)\s*(?:s|secs?|seconds?)?\s*", re.IGNORECASE)
@@ -173,7 +172,7 @@ def _header(path: Path, rows: Iterator[table.Row]) -> dict[str, list[int]]:
 
 def _event(row: table.Row, columns: dict[str, list[int]]) -> _Event | None:
     def value(role: str) -> float | None:
-        if role not in columns or row.cell(columns[role][0]).lower() in _ABSENT:
+        if role not in columns or row.is_absent(columns[role][0]):
             return None
         return row.number(columns[role][0])
 

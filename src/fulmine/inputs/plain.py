@@ -136,7 +136,10 @@ def _first_rows(path: Path) -> tuple[table.Row | None, table.Row]:
     header = None
     for row in table.rows(path):
         filled = [c for c, cell in enumerate(row.cells) if cell]
-        if 2 * sum(map(row.is_number, filled)) >= len(filled):
+        values = [c for c in filled if row.is_number(c) or row.is_absent(c)]
+        if 2 * len(values) >= len(filled):
+            if header and len(header.cells) == 1 and len(row.cells) == 2 and row.cell(1).isdigit():
+                raise row.error("two values under one name; name both, or use a decimal point")
             return header, row
         if header is None or len(row.cells) > len(header.cells) or len(row.cells) == 1:
             header = row

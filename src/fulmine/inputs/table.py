@@ -15,6 +15,9 @@ MAX_LINE = 65536
 # The comma is last because it is also a decimal mark and part of prose.
 _DELIMITERS = "\t;|,"
 _SAMPLE_LINES = 50
+# A comment, but not a spreadsheet's #N/A or #DIV/0!; or Excel's hint at the delimiter.
+_REMARK = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])|sep=")
+_ABSENT = ("", "-", "n/a", "#n/a", "na", "nan", "null", "none", "inf", "-inf")
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
@@ -46,6 +49,9 @@ class Row:
     def is_number(self, column: int) -> bool:
         return bool(_NUMBER.fullmatch(_with_point(self.cell(column))))
 
+    def is_absent(self, column: int) -> bool:
+        return self.cell(column).lower() in _ABSENT
+
     def number(self, column: int) -> float:
         text = self.cell(column)
         if _MAYBE_THOUSANDS.fullmatch(text):
@@ -63,7 +69,7 @@ def _with_point(text: str) -> str:
 
 
 def _is_content(line: str) -> bool:
-    return bool(line.strip()) and not line.lstrip().startswith(("#", "sep="))
+    return bool(line.strip()) and not _REMARK.match(line)
 
 
 def rows(path: Path) -> Iterator[Row]:

@@ -1,0 +1,46 @@
+import pytest
+from typer.testing import CliRunner
+
+from fulmine.cli import build_app
+from fulmine.paths import share
+from support import host_firmware
+from support.eeg import CHB05, CHB05_TRAINING_S, cut_chb05
+
+
+@pytest.fixture(scope="session")
+def build_sample(tmp_path_factory):
+    """`build_sample(*flags)` is samples/eeg, compiled for the host."""
+
+    def build(*flags):
+        program = tmp_path_factory.mktemp("host") / "eeg"
+        main = share("samples", "eeg", "src", "main.c")
+        return host_firmware.build(program, [main], ["eeg", "model"], flags)
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def sample(build_sample):
+    return build_sample(*host_firmware.SANITIZERS)
+
+
+@pytest.fixture(scope="session")
+def train():
+    """`train(*arguments)` runs `fulmine train eeg`, and gives its output."""
+
+    def run(*arguments):
+        command = ["train", "eeg", *map(str, arguments)]
+        result = CliRunner().invoke(build_app(), command, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result.output
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def chb05_model(data, train, tmp_path_factory):
+    """A detector trained on the first half of each class, given as one file each."""
+    folder = tmp_path_factory.mktemp("chb05")
+    pieces = [cut_chb05(data(CHB05), folder / f"{s}.edf", s, e) for s, e in CHB05_TRAINING_S]
+    train(*pieces, "--out", folder / "patient.fmdl")
+    return folder / "patient.fmdl"

@@ -1,0 +1,82 @@
+"""Recordings for tests, written and read by libraries rather than by the product."""
+
+import struct
+from dataclasses import dataclass
+
+import edfio
+import numpy as np
+import pyedflib
+
+from fulmine_gateway.payloads.eeg import Montage
+
+CHB05 = "eeg/chb05_06_seizure.edf"
+CHB05_SEIZURE_S = (37, 152)
+CHB05_WINDOWS = 361
+# The first half of each class: 33 s of the 66 s without a seizure, and 57 s of the 115 s with.
+CHB05_TRAINING_S = ((0, 33), (37, 94))
+
+
+def read_signals(path):
+    """Channels × samples, by pyedflib."""
+    with pyedflib.EdfReader(str(path)) as reader:
+        return np.array([reader.readSignal(i) for i in range(reader.signals_in_file)])
+
+
+def write_edf(path, signals, annotations=None):
+    edfio.Edf(signals, annotations=annotations).write(path)
+    return path
+
+
+def sine(label="Cz", rate=256, seconds=4, hz=5, amplitude=100, offset=0, unit="uV", kind=None):
+    samples = offset + amplitude * np.sin(2 * np.pi * hz * np.arange(rate * seconds) / rate)
+    return (kind or edfio.EdfSignal)(samples, rate, label=label, physical_dimension=unit)
+
+
+def cut_chb05(source, path, start_s, end_s):
+    """A piece of that recording as EDF+, with its part of the seizure annotated."""
+    piece = edfio.read_edf(source, lazy_load_data=False)
+    piece.slice_between_seconds(start_s, end_s)
+    onset, end = max(CHB05_SEIZURE_S[0], start_s), min(CHB05_SEIZURE_S[1], end_s)
+    seizure = edfio.EdfAnnotation(onset - start_s, end - onset, "seizure")
+    piece.set_annotations([seizure] if onset < end else [])
+    piece.write(path)
+    return path
+
+
+def within(times_s, *intervals):
+    times_s = np.asarray(times_s)
+    return np.any([(times_s >= start) & (times_s < end) for start, end in intervals], axis=0)
+
+
+def balanced_accuracy(marks, truth):
+    return (marks[truth].mean() + (~marks[~truth]).mean()) / 2
+
+
+def variance_kept(original, rebuilt):
+    """Of arrays whose last axis is time."""
+    return 1 - ((original - rebuilt) ** 2).mean(axis=-1).sum() / original.var(axis=-1).sum()
+
+
+@dataclass
+class AdcFile:
+    rate_hz: float
+    descriptor: bytes
+    codes: np.ndarray  # frames × channels
+
+    @classmethod
+    def read(cls, path):
+        raw = path.read_bytes()
+        magic, version, channels, rate, length, frames = struct.unpack_from("<4sHHIIQ", raw)
+        assert (magic, version) == (b"FADC", 1)
+        codes = np.frombuffer(raw, "<i4", offset=24 + length).reshape(frames, channels)
+        return cls(rate / 1000, raw[24 : 24 + length], codes)
+
+    @property
+    def montage(self):
+        return Montage.from_bytes(self.descriptor)
+
+    @property
+    def microvolts(self):
+        """Channels × samples."""
+        assert -32768 <= self.codes.min() <= self.codes.max() <= 32767
+        return self.montage.microvolts(self.codes.T)
