@@ -35,7 +35,7 @@ struct FulmineMachine {
     uint64_t snapshot_ns;
     bool full_speed;
 
-    FulmineHarts harts;
+    FulmineHarts *harts;
     DeviceState *plic;
     MemoryRegion l1;
     MemoryRegion rom;
@@ -49,14 +49,15 @@ static qemu_irq plic_source(FulmineMachine *s, int source)
 
 static void create_harts(FulmineMachine *s)
 {
-    DeviceState *dev = DEVICE(&s->harts);
+    DeviceState *dev = qdev_new(TYPE_FULMINE_HARTS);
 
-    object_initialize_child(OBJECT(s), "harts", &s->harts, TYPE_FULMINE_HARTS);
+    s->harts = FULMINE_HARTS(dev);
+    object_property_add_child(OBJECT(s), "harts", OBJECT(dev));
     qdev_prop_set_uint32(dev, "num-harts", FULMINE_MAX_HARTS);
     qdev_prop_set_string(dev, "cpu-type", MACHINE(s)->cpu_type);
     qdev_prop_set_uint64(dev, "resetvec", FULMINE_ROM_BASE);
     qdev_prop_set_bit(dev, "paced", !s->full_speed);
-    sysbus_realize(SYS_BUS_DEVICE(dev), &error_fatal);
+    sysbus_realize_and_unref(SYS_BUS_DEVICE(dev), &error_fatal);
 }
 
 /* To the harts the flash is a ROM. The core programs it. */
@@ -85,14 +86,14 @@ static void create_chip(FulmineMachine *s)
     if (s->board_path) {
         qdev_prop_set_string(dev, "board", s->board_path);
     }
-    object_property_set_link(OBJECT(dev), "harts", OBJECT(&s->harts),
+    object_property_set_link(OBJECT(dev), "harts", OBJECT(s->harts),
                              &error_abort);
     sysbus_realize_and_unref(SYS_BUS_DEVICE(dev), &error_fatal);
     for (int i = 1; i < FULMINE_PLIC_SOURCES; i++) {
         qdev_connect_gpio_out_named(dev, "irq", i, plic_source(s, i));
     }
     for (int i = 0; i < FULMINE_MAX_HARTS; i++) {
-        DeviceState *hart = DEVICE(&s->harts.array.harts[i]);
+        DeviceState *hart = DEVICE(&s->harts->array.harts[i]);
 
         qdev_connect_gpio_out_named(dev, "wake", i,
                                     qdev_get_gpio_in(hart, IRQ_M_SOFT));

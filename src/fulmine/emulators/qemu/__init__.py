@@ -11,8 +11,15 @@ from fulmine.emulators.base import Machine, spawn
 from fulmine.emulators.qemu.build import program
 from fulmine_gateway.errors import InputError
 
-ICOUNT = "shift=3,sleep=on"
-"""8 ns an instruction, the nearest to the chip's 120 MHz. Idle time passes with the host's."""
+# Of the rates that QEMU offers, 125 MIPS is the nearest to the chip's 120 MHz.
+_ICOUNT_SHIFT = 3
+NS_PER_INSTRUCTION = 1 << _ICOUNT_SHIFT
+
+BASE_OPTIONS = (
+    *("-nodefaults", "-no-user-config"),
+    *("-display", "none"),
+    *("-icount", f"shift={_ICOUNT_SHIFT},sleep=on"),
+)
 
 
 def prepare() -> Path:
@@ -30,9 +37,8 @@ def command(machine: Machine) -> list[str]:
 
 
 def _options(machine: Machine) -> Iterator[tuple[str, ...]]:
-    yield "-nodefaults", "-no-user-config", "-display", "none"
+    yield BASE_OPTIONS
     yield "-machine", _machine(machine)
-    yield "-icount", ICOUNT
     yield "-d", ",".join(filter(None, ["guest_errors", "unimp", machine.tuning.get("log")]))
     yield "-chardev", f"socket,id=console,path={_quoted(machine.console)}"
     yield "-serial", "chardev:console"
@@ -53,16 +59,18 @@ def _options(machine: Machine) -> Iterator[tuple[str, ...]]:
 
 
 def _machine(machine: Machine) -> str:
-    properties = {
-        "core": _quoted(paths.core_library()),
-        "board": _quoted(machine.board_file),
-        "full-speed": "on" if machine.full_speed else "off",
-    }
+    properties = {"board": machine.board_file, "full_speed": "on" if machine.full_speed else "off"}
     if machine.save_snapshot:
-        properties["save"] = _quoted(machine.save_snapshot)
-        properties["save-at"] = str(round(machine.save_at_s * 1e9))
-    return ",".join(["fulmine", *(f"{key}={value}" for key, value in properties.items())])
+        properties |= {"save": machine.save_snapshot, "save_at": round(machine.save_at_s * 1e9)}
+    return machine_option(**properties)
 
 
-def _quoted(path: Path) -> str:
-    return str(path).replace(",", ",,")
+def machine_option(**properties: object) -> str:
+    """The value of `-machine`, with this install's core. `save_at` stands for `save-at`."""
+    named = {"core": paths.core_library(), **properties}
+    pairs = (f"{name.replace('_', '-')}={_quoted(value)}" for name, value in named.items())
+    return ",".join(["fulmine", *pairs])
+
+
+def _quoted(value: object) -> str:
+    return str(value).replace(",", ",,")
