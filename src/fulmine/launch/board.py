@@ -1,0 +1,131 @@
+"""Setting up the board for one run: its flash, its key store and the core's board file."""
+
+import os
+import socket
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from fulmine import provision
+from fulmine.emulators.base import Machine, Segment
+from fulmine.launch import flash
+from fulmine.launch.link import Link
+from fulmine.launch.options import Options, pairs
+from fulmine.launch.stage import Staged
+from fulmine_gateway.errors import InputError
+from fulmine_gateway.state import State
+
+LEDGER = "ledger.json"
+"""The core's report, in the scratch folder."""
+
+# No device has this name, which breaks the rule for them.
+_NOT_ENROLLED = "_board"
+
+
+@contextmanager
+def programmed(staged: Staged, link: Link | None = None) -> Iterator[Machine]:
+    """The board, ready for an emulator. With a state folder, it is this run's alone meanwhile."""
+    options, scratch = staged.options, staged.scratch
+    with _node_folder(staged, link.device.name if link else _NOT_ENROLLED) as folder:
+        _program_flash(folder / "flash.bin", staged, link)
+        keys = scratch / "keys.bin"
+        keys.write_bytes(provision.key_store(link.device if link else None))
+        entries = {
+            "emulator": options.emulator.value,
+            "full_speed": options.full_speed,
+            "seed": options.seed,
+            "entry": hex(staged.image.entry),
+            "flash": folder / "flash.bin",
+            "fram": folder / "fram.bin",
+            "keys": keys,
+            "report": scratch / LEDGER,
+            **staged.feed.board,
+        }
+        (scratch / LEDGER).unlink(missing_ok=True)
+        yield Machine(
+            board_file=_write_board_file(scratch / "board.conf", entries),
+            scratch=scratch,
+            console=scratch / "uart",
+            log=folder / "emulator.log",
+            segments=_ram_segments(staged),
+            full_speed=options.full_speed,
+            gdb_port=_gdb_port(options),
+            pcap=_absolute(options.pcap),
+            load_snapshot=_absolute(options.load_snapshot),
+            save_snapshot=_absolute(options.save_snapshot),
+            save_at_s=options.save_at or 0.0,
+            tuning=pairs("--tune", options.tuning),
+        )
+
+
+@contextmanager
+def _node_folder(staged: Staged, name: str) -> Iterator[Path]:
+    if staged.options.state is None:
+        yield staged.scratch
+        return
+    folder = State(staged.options.state).path / "nodes" / name
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    lock = FileLock(folder / "lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"another run is using {folder}; choose another --state") from None
+    try:
+        yield folder
+    finally:
+        lock.release()
+
+
+def _program_flash(path: Path, staged: Staged, link: Link | None) -> None:
+    if link:
+        settings = provision.settings(
+            link.device,
+            broker_address=link.guest_address(),
+            broker_port=link.port,
+            options=staged.settings,
+        )
+    else:
+        settings = provision.settings(None, options=staged.settings)
+    chunks = [*staged.image.flash, flash.in_partition("settings", settings)]
+    model = staged.model or (staged.spare_model if flash.is_blank(path, "models") else None)
+    if model:
+        chunks.append(flash.in_partition("models", model))
+    flash.program(path, chunks)
+
+
+def _write_board_file(path: Path, entries: Mapping[str, object]) -> Path:
+    lines = []
+    for key, value in entries.items():
+        text = str(int(value) if isinstance(value, bool) else value)
+        if "\n" in text:
+            raise InputError(f"a path cannot hold a line break: {text!r}")
+        if value is not None:
+            lines.append(f"{key}={text}\n")
+    path.write_bytes(os.fsencode("".join(lines)))
+    return path
+
+
+def _ram_segments(staged: Staged) -> list[Segment]:
+    segments = []
+    for address, data in staged.image.ram:
+        file = staged.scratch / f"ram-{address:08x}.bin"
+        file.write_bytes(data)
+        segments.append(Segment(address, file))
+    return segments
+
+
+def _gdb_port(options: Options) -> int | None:
+    if not (options.gdb or options.gdb_port):
+        return None
+    try:
+        with socket.create_server(("127.0.0.1", options.gdb_port or 0)) as probe:
+            return int(probe.getsockname()[1])
+    except OSError as error:
+        reason = os.strerror(error.errno or 0)
+        raise InputError(f"GDB cannot have port {options.gdb_port}: {reason}") from None
+
+
+def _absolute(path: Path | None) -> Path | None:
+    return path.absolute() if path else None

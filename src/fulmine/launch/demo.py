@@ -1,0 +1,108 @@
+"""A demo: broker, gateway and one node, started together."""
+
+import itertools
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from fulmine import demos
+from fulmine.launch import firmware as baremetal
+from fulmine.launch.execute import End
+from fulmine.launch.link import Link, enrolling_state, link_of, local_link
+from fulmine.launch.options import Options
+from fulmine.launch.report import Deliveries
+from fulmine.launch.session import require_success, run_on_terminal
+from fulmine.launch.stage import stage
+from fulmine.provision import Device
+from fulmine.tools import conda
+from fulmine.tools.progress import say
+from fulmine_gateway import stack
+from fulmine_gateway.errors import FulmineError, InputError
+from fulmine_gateway.registry import Registry
+from fulmine_gateway.state import State, StateBusyError, default_state
+
+NODE = "node-1"
+
+
+def run_demo(name: str, firmware: Path | None, options: Options, http_port: int | None) -> None:
+    demo = demos.demo(name)
+    if options.broker:
+        raise InputError("a demo has its own broker; `fulmine run` takes --broker")
+    if options.loop and options.full_speed:
+        raise InputError("--once and --loop exclude each other")
+    options = replace(options, loop=not options.full_speed)
+    if options.device:
+        Device.load(options.device)
+    if options.state:
+        State(options.state)
+
+    with (
+        stage(options, firmware or baremetal.sample(name) or Path(name), demo) as staged,
+        served(options, http_port) as link,
+    ):
+        assert link.state
+        say(f"Dashboard: {link.state.endpoints().login_url}")
+        say(f"State: {link.state.path}")
+        say(f"Starting {link.device.name} on {options.emulator.value}. Ctrl-C stops everything.")
+        staged = replace(staged, options=replace(options, state=options.state or link.state.path))
+        outcome, report = run_on_terminal(staged, link, progress=_Progress())
+
+    if outcome.end is End.INTERRUPTED and not options.full_speed:
+        return
+    require_success(outcome, options)
+    if outcome.end is End.EXITED and not options.load_snapshot:
+        frames, expected, found = report["frames"], staged.feed.results, len(report[demo.RESULTS])
+        if frames["stored"] < frames["sent"]:
+            raise FulmineError(f"only {frames['stored']} of {frames['sent']} frames were stored")
+        if expected is not None and found < expected:
+            raise FulmineError(f"only {found} of the input's {expected} {demo.RESULTS} were stored")
+
+
+@contextmanager
+def served(options: Options, http_port: int | None = None) -> Iterator[Link]:
+    """A running stack and the node's link to it. A named folder that is served is joined."""
+    named = None
+    if options.device:
+        named = enrolling_state(options.device, options)
+    elif options.state:
+        named = State(options.state)
+    settings = stack.Options(mosquitto=conda.mosquitto(), http_port=http_port)
+
+    with ExitStack() as running:
+        for state in [named] if named else _default_states():
+            with suppress(StateBusyError):
+                running.enter_context(stack.serve(state, settings))
+                break
+        yield link_of(options) or local_link(Device.from_json(Registry(state).ensure(NODE)), state)
+
+
+def _default_states() -> Iterator[State]:
+    """The default folder, then numbered ones beside it, for demos that run at the same time."""
+    first = default_state().absolute()
+    yield State(first)
+    for number in itertools.count(2):
+        yield State(first.with_name(f"{first.name}-{number}"))
+
+
+class _Progress:
+    """A line when frames first arrive, and then one now and again."""
+
+    _LOOK_S = 0.5
+    _LINE_S = 10.0
+
+    def __init__(self) -> None:
+        self._due = 0.0
+        self._shown = 0
+
+    def __call__(self, deliveries: Deliveries) -> None:
+        now = time.monotonic()
+        if now < self._due:
+            return
+        stored = deliveries.stored()
+        self._due = now + self._LOOK_S
+        # The first frame of a stream only gives the node's status.
+        if stored > max(self._shown, 1):
+            say(f"The gateway has stored {stored:,} frames.")
+            self._shown, self._due = stored, now + self._LINE_S

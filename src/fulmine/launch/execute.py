@@ -1,0 +1,147 @@
+"""Running a programmed board to its end."""
+
+import json
+import math
+import re
+import shlex
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any
+
+from fulmine.emulators.base import Machine, backend
+from fulmine.launch.board import LEDGER, programmed
+from fulmine.launch.console import Console, open_console
+from fulmine.launch.link import Link
+from fulmine.launch.log import EmulatorLog
+from fulmine.launch.stage import Staged
+from fulmine.tools.progress import say
+from fulmine_gateway.errors import FulmineError
+
+_POLL_S = 0.05
+_STOP_S = 15
+_TAIL_BYTES = 4096
+# The last line of fulmine_uplink_close().
+_SENT = re.compile(rb"uplink: sent=(\d+) ")
+
+
+class End(Enum):
+    EXITED = auto()
+    SAVED = auto()
+    TIMED_OUT = auto()
+    INTERRUPTED = auto()
+    STOPPED = auto()
+    """The emulator ended in good order without the firmware, as when a debugger kills it."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    end: End
+    ledger: dict[str, Any]
+    """The core's report."""
+    wall_s: float
+    startup_s: float
+    """The part of `wall_s` before the emulator had the board ready."""
+    sent: int | None
+    """The frames that the firmware says it has sent."""
+    log: Path
+    """The emulator's log. Without a state folder, it goes when the stage ends."""
+
+    @property
+    def exit_code(self) -> int | None:
+        return self.ledger.get("exit_code")
+
+
+def execute(
+    staged: Staged,
+    link: Link | None = None,
+    *,
+    output: Callable[[bytes], object],
+    keys: int | None = None,
+    tick: Callable[[], object] = lambda: None,
+) -> Outcome:
+    """Run until the firmware exits, the time is up, or Ctrl-C.
+
+    The console goes to `output` and comes from the descriptor `keys`. `tick` is called often.
+    """
+    tail = b""
+
+    def watch(data: bytes) -> None:
+        nonlocal tail
+        tail = (tail + data)[-_TAIL_BYTES:]
+        output(data)
+
+    with programmed(staged, link) as machine, open_console(machine.console, watch, keys) as console:
+        log = EmulatorLog(machine.log)
+        started = time.monotonic()
+        deadline = started + (staged.options.timeout or math.inf)
+        with backend(staged.options.emulator).start(machine) as process:
+            end = _attend(
+                process, console, deadline, [tick, log.relay, _gdb_hint(staged, machine, console)]
+            )
+            _stop(process, console)
+        ended = time.monotonic()
+        log.relay()
+
+        report = staged.scratch / LEDGER
+        ledger = json.loads(report.read_bytes()) if report.exists() else {}
+        if ledger.get("exit_code") is not None:
+            end = End.EXITED
+        elif end is None and (process.returncode or not ledger):
+            say(log.tail())
+            name = staged.options.emulator.value
+            raise FulmineError(f"{name} ended with status {process.returncode} before the firmware")
+        elif end is None:
+            end = End.SAVED if machine.save_snapshot else End.STOPPED
+
+    sent = _SENT.findall(tail)
+    startup_s = (console.connected_at or ended) - started
+    frames = int(sent[-1]) if sent else None
+    return Outcome(end, ledger, ended - started, startup_s, frames, machine.log)
+
+
+def _attend(
+    process: subprocess.Popen[bytes],
+    console: Console,
+    deadline: float,
+    chores: list[Callable[[], object]],
+) -> End | None:
+    """Serve the console. Gives the reason to stop the emulator, or None if it ended by itself."""
+    try:
+        while process.poll() is None:
+            if time.monotonic() > deadline:
+                return End.TIMED_OUT
+            console.pump(_POLL_S)
+            for chore in chores:
+                chore()
+    except KeyboardInterrupt:
+        return End.INTERRUPTED
+    return None
+
+
+def _stop(process: subprocess.Popen[bytes], console: Console) -> None:
+    """Keep reading meanwhile: an emulator that is blocked on its console cannot finish."""
+    process.terminate()
+    deadline = time.monotonic() + _STOP_S
+    while process.poll() is None and time.monotonic() < deadline:
+        console.pump(_POLL_S)
+    process.kill()
+    process.wait()
+    console.drain()
+
+
+def _gdb_hint(staged: Staged, machine: Machine, console: Console) -> Callable[[], None]:
+    """Tell how to attach, once the emulator is up."""
+    due = machine.gdb_port is not None
+
+    def hint() -> None:
+        nonlocal due
+        if due and console.connected_at:
+            due = False
+            target = f"target remote 127.0.0.1:{machine.gdb_port}"
+            say(f"Waiting for GDB: {shlex.join(['gdb-multiarch', str(staged.elf), '-ex', target])}")
+
+    return hint

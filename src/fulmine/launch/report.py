@@ -1,0 +1,110 @@
+"""A run's report: the core's ledger, joined with what the gateway stored."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from rich import box
+from rich.table import Column, Table
+from rich.text import Text
+
+from fulmine import demos
+from fulmine.launch.execute import Outcome
+from fulmine.launch.link import Link
+from fulmine.launch.stage import Staged
+from fulmine.tools.progress import say, terminal
+from fulmine_gateway.archive import Archive
+
+
+class Deliveries:
+    """What the gateway has stored from a device since this object was made."""
+
+    def __init__(self, archive: Archive, device: str) -> None:
+        self._archive = archive
+        self._device = device
+        self._earlier = {stream.stream for stream in archive.streams(device)}
+        self._rejected = archive.counters(device).rejected
+
+    def _streams(self) -> list[Any]:
+        return [s for s in self._archive.streams(self._device) if s.stream not in self._earlier]
+
+    def stored(self) -> int:
+        return sum(stream.stored for stream in self._streams())
+
+    def frames(self, sent: int | None) -> dict[str, int]:
+        """If the firmware did not say what it sent, the sequence numbers do."""
+        streams = self._streams()
+        stored = sum(stream.stored for stream in streams)
+        missing = sum(stream.missing for stream in streams)
+        return {
+            "sent": max(sent or 0, stored + missing),
+            "stored": stored,
+            "rejected": self._archive.counters(self._device).rejected - self._rejected,
+        }
+
+    def payloads(self, kind: int) -> Iterator[bytes]:
+        for stream in self._streams():
+            for frame in self._archive.payloads(self._device, stream.stream, kind):
+                yield frame.payload
+
+
+@contextmanager
+def deliveries_of(link: Link | None) -> Iterator[Deliveries | None]:
+    if link is None or link.state is None:
+        yield None
+        return
+    with Archive.open(link.state) as archive:
+        yield Deliveries(archive, link.device.name)
+
+
+def compose(staged: Staged, outcome: Outcome, deliveries: Deliveries | None) -> dict[str, Any]:
+    report = {
+        **outcome.ledger,
+        "version": 1,
+        "emulator": staged.options.emulator.value,
+        "exit_code": outcome.exit_code,
+        "wall_s": round(outcome.wall_s, 3),
+        "startup_s": round(outcome.startup_s, 3),
+    }
+    if deliveries:
+        report["frames"] = deliveries.frames(outcome.sent)
+        for demo in map(demos.demo, demos.names()):
+            results = demo.results(deliveries.payloads(demo.FRAME_KIND), staged.feed)
+            if results or demo is staged.demo:
+                report[demo.RESULTS] = results
+    return report
+
+
+def show(report: Mapping[str, Any]) -> None:
+    """The report in brief, on the terminal."""
+    if "frames" in report:
+        say("Frames: {sent} sent, {stored} stored, {rejected} rejected.".format(**report["frames"]))
+    for demo in map(demos.demo, demos.names()):
+        if demo.RESULTS in report:
+            say(demo.summary(report[demo.RESULTS]))
+    if report.get("regions"):
+        terminal.print(_region_table(report))
+
+
+def _region_table(report: Mapping[str, Any]) -> Table:
+    total_uj = report["energy_uj"]
+    footers = {
+        "calls": "",
+        "cycles": f"{report['cycles']:,}",
+        "µJ": f"{total_uj:,.1f}",
+        "µJ a call": "",
+        "energy": "",
+    }
+    numbers = (Column(title, footer, justify="right") for title, footer in footers.items())
+    table = Table(Column("region", "total"), *numbers, box=box.SIMPLE, show_footer=True)
+    for name, region in report["regions"].items():
+        calls, energy = region["calls"], region["energy_uj"]
+        table.add_row(
+            Text(name),
+            f"{calls:,}",
+            f"{region['cycles']:,}",
+            f"{energy:,.1f}",
+            f"{energy / calls:,.2f}" if calls else "",
+            f"{energy / total_uj:.1%}" if total_uj else "",
+        )
+    return table

@@ -1,0 +1,117 @@
+"""Getting a run ready: every input is checked first, and only then is anything slow built."""
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from fulmine import demos, model, provision
+from fulmine.demos import Demo, Feed
+from fulmine.emulators.base import backend
+from fulmine.launch import firmware as baremetal
+from fulmine.launch.image import Image, read_image
+from fulmine.launch.options import Options, pairs
+from fulmine.launch.sensors import adc_feed
+from fulmine.tools.progress import say
+from fulmine_gateway.errors import InputError
+
+
+@dataclass(frozen=True)
+class Staged:
+    options: Options
+    demo: Demo | None
+    scratch: Path
+    elf: Path
+    image: Image
+    feed: Feed
+    settings: dict[str, str]
+    model: bytes | None
+    spare_model: bytes | None
+    """For a flash that holds no model yet."""
+
+
+@contextmanager
+def stage(options: Options, firmware: Path, demo: Demo | None = None) -> Iterator[Staged]:
+    """`firmware` is an ELF file, an app's folder or a sample's name.
+
+    `demo` is the application that it implements, which gives the default input and model.
+    """
+    options.check()
+    _check_outputs(options, firmware)
+    settings = pairs("--set", options.settings)
+    if options.payload:
+        settings["payload"] = options.payload.value
+    provision.settings(None, options=settings)
+
+    name = str(firmware)
+    if not firmware.is_file() and not baremetal.is_app(firmware):
+        if sample := baremetal.sample(name):
+            firmware = sample
+            demo = demo or (demos.demo(name) if name in demos.names() else None)
+        elif firmware.is_dir():
+            raise InputError(f"{firmware}: holds no C sources; give an app's folder or an ELF file")
+    image = None if firmware.is_dir() else read_image(firmware)
+    if image and options.defines:
+        raise InputError("--define needs an app's folder or a sample, not a built image")
+    chosen = _read_model(options.model, demo) if options.model else None
+
+    with _scratch_folder() as scratch:
+        reader = demo or _reader_of(options.input)
+        if reader:
+            feed = reader.feed(options, scratch)
+        else:
+            feed = adc_feed(options, scratch) if options.input else Feed()
+        for note in feed.notes:
+            say(note)
+
+        default = _read_model(reader.default_model(), reader) if reader and not chosen else None
+        elf = firmware if image else baremetal.build(firmware, options.defines or ())
+        image = image or read_image(elf)
+        backend(options.emulator).prepare()
+        fixed, spare = (chosen or default, None) if demo else (chosen, default)
+        yield Staged(options, demo, scratch, elf, image, feed, settings, fixed, spare)
+
+
+def _reader_of(source: Path | None) -> Demo | None:
+    """The application whose kind of input this is."""
+    if source is None:
+        return None
+    return next((demo for demo in map(demos.demo, demos.names()) if demo.takes(source)), None)
+
+
+def _read_model(path: Path, demo: Demo | None) -> bytes:
+    model.load(path, demo.MODEL_KIND if demo else None)
+    return path.read_bytes()
+
+
+def _check_outputs(options: Options, firmware: Path) -> None:
+    """A long run must not end in a result that cannot be written, or that replaces an input."""
+    inputs = (firmware, options.input, options.model, options.device, options.load_snapshot)
+    taken = {path.resolve() for path in inputs if path}
+    for path in (options.report, options.pcap, options.save_snapshot):
+        if path is None:
+            continue
+        if path.resolve() in taken:
+            raise InputError(f"cannot write {path}: this run already uses that file")
+        taken.add(path.resolve())
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise InputError(f"cannot write {path}: it is a folder, or read-only")
+
+
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    """A private folder. It holds keys, so a helper removes it even if this process is killed."""
+    folder = tempfile.mkdtemp(prefix="fulmine-")
+    remover = ["/bin/sh", "-c", 'trap "" INT TERM HUP; read -r _; rm -rf "$0"', folder]
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(
+        remover, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0
+    ):
+        yield Path(folder)
