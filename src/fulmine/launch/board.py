@@ -12,7 +12,7 @@ from fulmine import provision
 from fulmine.emulators.base import Machine, Segment
 from fulmine.launch import flash
 from fulmine.launch.link import Link
-from fulmine.launch.options import Options, pairs
+from fulmine.launch.options import Options
 from fulmine.launch.stage import Staged
 from fulmine_gateway.errors import InputError
 from fulmine_gateway.state import State
@@ -56,7 +56,7 @@ def programmed(staged: Staged, link: Link | None = None) -> Iterator[Machine]:
             load_snapshot=_absolute(options.load_snapshot),
             save_snapshot=_absolute(options.save_snapshot),
             save_at_s=options.save_at or 0.0,
-            tuning=pairs("--tune", options.tuning),
+            tuning=options.emulator_settings(),
         )
 
 

@@ -28,8 +28,6 @@ NODE = "node-1"
 
 def run_demo(name: str, firmware: Path | None, options: Options, http_port: int | None) -> None:
     demo = demos.demo(name)
-    if options.broker:
-        raise InputError("a demo has its own broker; `fulmine run` takes --broker")
     if options.loop and options.full_speed:
         raise InputError("--once and --loop exclude each other")
     options = replace(options, loop=not options.full_speed)
@@ -42,17 +40,19 @@ def run_demo(name: str, firmware: Path | None, options: Options, http_port: int 
         stage(options, firmware or baremetal.sample(name) or Path(name), demo) as staged,
         served(options, http_port) as link,
     ):
-        assert link.state
-        say(f"Dashboard: {link.state.endpoints().login_url}")
-        say(f"State: {link.state.path}")
+        if link.state:
+            print(f"Dashboard: {link.state.endpoints().login_url}", flush=True)
+            say(f"State: {link.state.path}")
+            staged = replace(
+                staged, options=replace(options, state=options.state or link.state.path)
+            )
         say(f"Starting {link.device.name} on {options.emulator.value}. Ctrl-C stops everything.")
-        staged = replace(staged, options=replace(options, state=options.state or link.state.path))
         outcome, report = run_on_terminal(staged, link, progress=_Progress())
 
     if outcome.end is End.INTERRUPTED and not options.full_speed:
         return
     require_success(outcome, options)
-    if outcome.end is End.EXITED and not options.load_snapshot:
+    if outcome.end is End.EXITED and link.state and not options.load_snapshot:
         frames, expected, found = report["frames"], staged.feed.results, len(report[demo.RESULTS])
         if frames["stored"] < frames["sent"]:
             raise FulmineError(f"only {frames['stored']} of {frames['sent']} frames were stored")
@@ -62,10 +62,13 @@ def run_demo(name: str, firmware: Path | None, options: Options, http_port: int 
 
 @contextmanager
 def served(options: Options, http_port: int | None = None) -> Iterator[Link]:
-    """A running stack and the node's link to it. A named folder that is served is joined."""
+    """A running stack and the node's link to it. A named one that is running is joined."""
+    if options.broker and (remote := link_of(options)):
+        yield remote
+        return
     named = None
     if options.device:
-        named = enrolling_state(options.device, options)
+        named = enrolling_state(Device.load(options.device), options)
     elif options.state:
         named = State(options.state)
     settings = stack.Options(mosquitto=conda.mosquitto(), http_port=http_port)

@@ -19,7 +19,6 @@ from fulmine.launch.link import Link
 from fulmine.launch.log import EmulatorLog
 from fulmine.launch.stage import Staged
 from fulmine.tools.progress import say
-from fulmine_gateway.errors import FulmineError
 
 _POLL_S = 0.05
 _STOP_S = 15
@@ -91,9 +90,7 @@ def execute(
         if ledger.get("exit_code") is not None:
             end = End.EXITED
         elif end is None and (process.returncode or not ledger):
-            say(log.tail())
-            name = staged.options.emulator.value
-            raise FulmineError(f"{name} ended with status {process.returncode} before the firmware")
+            raise log.failure(staged.options.emulator.value, process.returncode)
         elif end is None:
             end = End.SAVED if machine.save_snapshot else End.STOPPED
 

@@ -3,16 +3,11 @@
 import ipaddress
 import socket
 from dataclasses import dataclass
-from pathlib import Path
 
 from fulmine.launch.options import Options
-from fulmine.provision import Device
-from fulmine_gateway import files
+from fulmine.provision import HOST_ADDRESS, Device
 from fulmine_gateway.errors import InputError
 from fulmine_gateway.state import State, default_state
-
-# libslirp shows the host's loopback interface to the guest at this address.
-_HOST_FROM_GUEST = "10.0.2.2"
 
 
 @dataclass(frozen=True)
@@ -29,7 +24,7 @@ class Link:
             address = socket.gethostbyname(self.host)
         except (OSError, UnicodeError):
             raise InputError(f"the broker's host {self.host!r} has no IPv4 address") from None
-        return _HOST_FROM_GUEST if ipaddress.ip_address(address).is_loopback else address
+        return HOST_ADDRESS if ipaddress.ip_address(address).is_loopback else address
 
 
 def local_link(device: Device, state: State) -> Link:
@@ -37,11 +32,9 @@ def local_link(device: Device, state: State) -> Link:
     return Link(device, endpoints.mqtt_host, endpoints.mqtt_port, state)
 
 
-def enrolling_state(device_file: Path, options: Options) -> State:
-    """The state folder of the stack that wrote a device file."""
-    named = files.read_json(device_file).get("state")
-    folder = named if isinstance(named, str) else options.state or default_state()
-    return State(folder, create=False)
+def enrolling_state(device: Device, options: Options) -> State:
+    """The state folder of the stack that enrolled a device."""
+    return State(device.state or options.state or default_state(), create=False)
 
 
 def link_of(options: Options) -> Link | None:
@@ -50,7 +43,7 @@ def link_of(options: Options) -> Link | None:
         return None
     device = Device.load(options.device)
     if options.broker is None:
-        return local_link(device, enrolling_state(options.device, options))
+        return local_link(device, enrolling_state(device, options))
     host, _, port = options.broker.rpartition(":")
     if not (host and port.isdecimal() and 0 < int(port) < 2**16):
         raise InputError(f"--broker needs HOST:PORT, not {options.broker!r}")

@@ -1,8 +1,10 @@
 """The emulator's log, of which the user sees what the chip model has to say."""
 
+import signal
 from pathlib import Path
 
 from fulmine.tools.progress import say
+from fulmine_gateway.errors import FulmineError
 
 _MARK = "fulmine: "
 _MAX_RELAYED = 20
@@ -33,7 +35,16 @@ class EmulatorLog:
         if self._relayed >= _MAX_RELAYED:
             say(f"{_MARK}no more messages are shown; with --state, emulator.log keeps them all")
 
-    def tail(self) -> str:
+    def failure(self, emulator: str, status: int) -> FulmineError:
+        """Why the emulator ended before the firmware did, in its own words if it left any."""
         with self._path.open("rb") as file:
             file.seek(max(0, self._path.stat().st_size - _CHUNK))
-            return "\n".join(file.read().decode(errors="replace").splitlines()[-_TAIL_LINES:])
+            text = file.read().decode(errors="replace")
+        _, found, reason = f"\n{text}".rpartition("\nerror: ")
+        if found:
+            return FulmineError(f"{emulator}: {reason.strip()}")
+        for line in text.splitlines()[-_TAIL_LINES:]:
+            if _MARK not in line:
+                say(line)
+        how = signal.strsignal(-status) if status < 0 else f"status {status}"
+        return FulmineError(f"{emulator} ended before the firmware did: {how}")

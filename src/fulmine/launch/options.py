@@ -44,6 +44,9 @@ class Options:
     ] = None
 
     emulator: Annotated[Emulator, _board("What runs the board.")] = Emulator.RENODE
+    platform: Annotated[
+        Path | None, _board("A Renode .repl overlay, such as a sensor on I2C.", **_FILE)
+    ] = None
     full_speed: Annotated[
         bool,
         _board("Play the input once, as fast as the firmware takes it.", "--once", "--full-speed"),
@@ -77,7 +80,8 @@ class Options:
     ] = None
     load_snapshot: Annotated[Path | None, _debugging("Resume a saved machine.", **_FILE)] = None
     tuning: Annotated[
-        list[str] | None, _debugging("A setting of the emulator.", "--tune", **_PAIR)
+        list[str] | None,
+        _debugging("A setting of the emulator.", "--tune", envvar="FULMINE_TUNE", **_PAIR),
     ] = None
 
     def check(self) -> None:
@@ -96,8 +100,13 @@ class Options:
             raise InputError("--broker needs --device, which holds the keys")
         if self.load_snapshot and not self.load_snapshot.is_file():
             raise InputError(f"{self.load_snapshot}: no such snapshot")
-        pairs("--set", self.settings)
-        pairs("--tune", self.tuning)
+        if self.platform and self.emulator is not Emulator.RENODE:
+            raise InputError("--platform needs --emulator renode")
+        self.emulator_settings()
+
+    def emulator_settings(self) -> dict[str, str]:
+        overlay = {"platform": str(self.platform)} if self.platform else {}
+        return pairs("--tune", self.tuning) | overlay
 
 
 def pairs(flag: str, texts: Sequence[str] | None) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rich import box
 from rich.table import Column, Table
@@ -13,19 +13,21 @@ from fulmine.launch.execute import Outcome
 from fulmine.launch.link import Link
 from fulmine.launch.stage import Staged
 from fulmine.tools.progress import say, terminal
-from fulmine_gateway.archive import Archive
+
+if TYPE_CHECKING:
+    from fulmine_gateway.archive import Archive, Stream
 
 
 class Deliveries:
     """What the gateway has stored from a device since this object was made."""
 
-    def __init__(self, archive: Archive, device: str) -> None:
+    def __init__(self, archive: "Archive", device: str) -> None:
         self._archive = archive
         self._device = device
         self._earlier = {stream.stream for stream in archive.streams(device)}
         self._rejected = archive.counters(device).rejected
 
-    def _streams(self) -> list[Any]:
+    def _streams(self) -> list["Stream"]:
         return [s for s in self._archive.streams(self._device) if s.stream not in self._earlier]
 
     def stored(self) -> int:
@@ -53,6 +55,8 @@ def deliveries_of(link: Link | None) -> Iterator[Deliveries | None]:
     if link is None or link.state is None:
         yield None
         return
+    from fulmine_gateway.archive import Archive
+
     with Archive.open(link.state) as archive:
         yield Deliveries(archive, link.device.name)
 
@@ -91,7 +95,7 @@ def _region_table(report: Mapping[str, Any]) -> Table:
     footers = {
         "calls": "",
         "cycles": f"{report['cycles']:,}",
-        "µJ": f"{total_uj:,.1f}",
+        "µJ": f"{total_uj:,.2f}",
         "µJ a call": "",
         "energy": "",
     }
@@ -103,7 +107,7 @@ def _region_table(report: Mapping[str, Any]) -> Table:
             Text(name),
             f"{calls:,}",
             f"{region['cycles']:,}",
-            f"{energy:,.1f}",
+            f"{energy:,.2f}",
             f"{energy / calls:,.2f}" if calls else "",
             f"{energy / total_uj:.1%}" if total_uj else "",
         )

@@ -5,9 +5,10 @@ import os
 import re
 import shutil
 import subprocess
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -18,6 +19,7 @@ from fulmine_gateway.errors import FulmineError
 from fulmine_gateway.supervise import supervised
 
 _COMPLETE = ".complete"
+_UNUSED_S = 30 * 86_400
 _NINJA_COUNT = re.compile(r"\[(\d+)/([1-9]\d*)\] ")
 _LINES_SHOWN_ON_FAILURE = 40
 
@@ -64,7 +66,8 @@ def cached(name: str, inputs: Iterable[str | Path], build: Callable[[Path], obje
     """The folder that `build` fills, built now unless these `inputs` were built before.
 
     `build` gets the empty folder at its final path, so it may record that path. No caller sees
-    the folder before `build` has returned, and an interrupted build starts afresh.
+    the folder before `build` has returned, and an interrupted build starts afresh. A new build
+    removes those of the same `name` that nobody has used for a month.
     """
     folder = paths.cache(name, digest(inputs))
     if not (folder / _COMPLETE).exists():
@@ -74,7 +77,19 @@ def cached(name: str, inputs: Iterable[str | Path], build: Callable[[Path], obje
                 folder.mkdir()
                 build(folder)
                 (folder / _COMPLETE).touch()
+                _prune(folder.parent)
+    # The mark's time is that of the last use. A read-only cache is fine.
+    with suppress(OSError):
+        os.utime(folder / _COMPLETE)
     return folder
+
+
+def _prune(parent: Path) -> None:
+    for mark in parent.glob(f"*/{_COMPLETE}"):
+        with suppress(OSError):
+            if time.time() - mark.stat().st_mtime > _UNUSED_S:
+                mark.unlink()
+                shutil.rmtree(mark.parent)
 
 
 def is_built(name: str) -> bool:

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -36,9 +35,15 @@ async def _install(specs: Sequence[str], prefix: Path) -> None:
     await rattler.install(records, prefix, show_progress=False)
 
 
+def system_mosquitto() -> Path | None:
+    from fulmine_gateway.broker import find_mosquitto
+
+    try:
+        return find_mosquitto()
+    except FulmineError:
+        return None
+
+
 def mosquitto() -> Path:
     """The system's broker, or else conda-forge's."""
-    search = os.pathsep.join([*os.get_exec_path(), "/usr/sbin", "/usr/local/sbin"])
-    if found := shutil.which("mosquitto", path=search):
-        return Path(found)
-    return install("mosquitto", ["mosquitto>=2.0,<3"]) / "sbin" / "mosquitto"
+    return system_mosquitto() or install("mosquitto", ["mosquitto>=2.0,<3"]) / "sbin" / "mosquitto"

@@ -67,7 +67,7 @@ def fetch(source: Source) -> Path:
             scratch = Path(name)
             if url:
                 archive = _download(source, url, sha256, scratch)
-            elif mirror := _debian_mirror():
+            elif mirror := debian_mirror():
                 archive = _download_from_debian(source, mirror, scratch)
             else:
                 archive = _download(source, source.url, source.sha256, scratch)
@@ -76,7 +76,7 @@ def fetch(source: Source) -> Path:
     return cached(f"sources/{source.name}", [source.title, url, sha256], fill) / "src"
 
 
-def _debian_mirror() -> str | None:
+def debian_mirror() -> str | None:
     """The archive that this machine's apt uses, if this is Debian and apt has its lists."""
     if platform.freedesktop_os_release().get("ID") != "debian":
         return None

@@ -1,0 +1,59 @@
+"""`fulmine doctor` and `fulmine setup`: what is missing, and getting it ahead of time."""
+
+from typing import Annotated
+
+import typer
+
+from fulmine import demos
+from fulmine.emulators.base import Emulator, backend
+from fulmine_gateway.errors import FulmineError, InputError
+
+_DEFAULT_PARTS = ["mosquitto", Emulator.RENODE.value, "eeg"]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(doctor)
+    app.command()(setup)
+
+
+def doctor() -> None:
+    """Say what is missing on this machine, and how to get it."""
+    from fulmine.tools.doctor import Verdict, examine
+
+    findings = examine()
+    width = max(len(finding.subject) for finding in findings)
+    for finding in findings:
+        print(f"{finding.verdict:8} {finding.subject:{width}}  {finding.detail}")
+    missing = [finding for finding in findings if finding.verdict is Verdict.MISSING]
+    if packages := [finding.package for finding in missing if finding.package]:
+        print(f"\nOn Debian or Ubuntu: sudo apt-get install {' '.join(packages)}")
+    if missing:
+        raise FulmineError(f"{len(missing)} of {len(findings)} checks failed")
+    print("\nNothing is missing.")
+
+
+def setup(
+    parts: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[PART]...",
+            help="mosquitto, an emulator or a demo; by default what `fulmine demo` needs.",
+        ),
+    ] = None,
+) -> None:
+    """Download and build now what would otherwise be made on first use."""
+    from fulmine import paths
+    from fulmine.launch import firmware
+    from fulmine.tools import conda
+
+    known = ["mosquitto", *Emulator, *demos.names()]
+    if unknown := [part for part in parts or () if part not in known]:
+        raise InputError(f"no part is called {unknown[0]!r}; there are: {', '.join(known)}")
+    for part in parts or _DEFAULT_PARTS:
+        if part == "mosquitto":
+            conda.mosquitto()
+        elif part in demos.names():
+            firmware.build(paths.share("samples", part))
+            demos.demo(part).default_model()
+        else:
+            backend(part).prepare()

@@ -1,0 +1,81 @@
+"""What this machine has and lacks for running the kit."""
+
+import ctypes
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from fulmine import paths
+from fulmine.tools import conda
+from fulmine.tools.cache import is_built
+
+_PACKAGES = Path(__file__).with_name("system-packages.tsv")
+# Renode with .NET, and QEMU's source and build tree.
+_CACHE_NEEDS_GB = 3
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    LATER = "later"
+    """Fulmine gets it by itself when it is first needed."""
+    MISSING = "MISSING"
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    subject: str
+    detail: str
+    package: str | None = None
+    """The Debian package that would cure it."""
+
+
+def examine() -> list[Finding]:
+    return [*_system_packages(), _core(), _cache(), *_fetched_parts()]
+
+
+def _system_packages() -> Iterator[Finding]:
+    for line in _PACKAGES.read_text().splitlines():
+        if line.startswith("run\t"):
+            _, package, purpose, probe = line.split("\t")
+            result = subprocess.run(["/bin/sh", "-c", probe], capture_output=True, check=False)
+            verdict = Verdict.MISSING if result.returncode else Verdict.OK
+            yield Finding(verdict, package, purpose, package)
+
+
+def _core() -> Finding:
+    try:
+        ctypes.CDLL(os.fspath(paths.core_library()))
+    except OSError as error:
+        return Finding(Verdict.MISSING, "chip model", f"{error}; install fulmine again")
+    return Finding(Verdict.OK, "chip model", str(paths.core_library()))
+
+
+def _cache() -> Finding:
+    cache = paths.cache()
+    existing = next(folder for folder in (cache, *cache.parents) if folder.exists())
+    free_gb = shutil.disk_usage(existing).free / 1e9
+    if not (existing.is_dir() and os.access(existing, os.W_OK)):
+        fault = "cannot be written"
+    elif free_gb < _CACHE_NEEDS_GB and not (is_built("renode") and is_built("qemu")):
+        fault = f"has {free_gb:.1f} GB free and needs {_CACHE_NEEDS_GB}"
+    else:
+        return Finding(Verdict.OK, "cache", str(cache))
+    return Finding(Verdict.MISSING, "cache", f"{cache} {fault}; FULMINE_CACHE can name another")
+
+
+def _fetched_parts() -> Iterator[Finding]:
+    parts = (
+        ("mosquitto", conda.system_mosquitto() or is_built("conda/mosquitto"), "downloaded"),
+        ("renode", is_built("renode"), "downloaded"),
+        ("qemu", is_built("qemu"), "built, in some minutes,"),
+    )
+    for name, present, how in parts:
+        if present:
+            yield Finding(Verdict.OK, name, "installed")
+        else:
+            yield Finding(Verdict.LATER, name, f"{how} on first use, or by `fulmine setup {name}`")

@@ -1,0 +1,70 @@
+"""The `fulmine` command as a user runs it, and the processes that it leaves."""
+
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+FULMINE = Path(sys.executable).with_name("fulmine")
+
+
+def fulmine(*arguments, program=FULMINE, **options):
+    options.setdefault("input", "")
+    argv = [program, *map(str, arguments)]
+    return subprocess.run(argv, capture_output=True, text=True, timeout=800, **options)
+
+
+@contextmanager
+def started(*arguments, **options):
+    """A command in the background, with both of its outputs on `stdout`."""
+    options.setdefault("stdin", subprocess.DEVNULL)
+    argv = [FULMINE, *map(str, arguments)]
+    with subprocess.Popen(
+        argv, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def read_until(process, text):
+    """The first line of output that holds `text`."""
+    seen = []
+    for line in process.stdout:
+        if text in line:
+            return line
+        seen.append(line)
+    raise AssertionError(f"{text!r} never came:\n{''.join(seen)}")
+
+
+def wait_for(condition, what, timeout_s=300, pause_s=0.1):
+    deadline = time.monotonic() + timeout_s
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(pause_s)
+    return result
+
+
+def descendants(process):
+    return psutil.Process(process.pid).children(recursive=True)
+
+
+def wait_until_gone(processes):
+    def alive(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+        return False
+
+    wait_for(lambda: not any(map(alive, processes)), f"{processes} to end", 60)
+
+
+def refusal(result):
+    """The one line of a command that refused its input."""
+    assert result.returncode == 2, result.stderr
+    (line,) = result.stderr.splitlines()
+    assert line.startswith("error: ")
+    return line

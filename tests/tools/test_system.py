@@ -1,0 +1,73 @@
+"""`fulmine doctor` and scripts/system-packages, on a machine that lacks some programs."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.cli import fulmine, refusal
+
+SCRIPT = Path(__file__).parents[2] / "scripts" / "system-packages"
+
+
+@pytest.fixture
+def bare(tmp_path):
+    """The environment of a system without Ninja, apt or sudo."""
+    folder = tmp_path / "bin"
+    folder.mkdir()
+    for place in map(Path, os.get_exec_path()):
+        for program in place.glob("*"):
+            link = folder / program.name
+            if program.name not in ("ninja", "apt-get", "sudo") and not link.is_symlink():
+                link.symlink_to(program.absolute())
+    return {**os.environ, "PATH": str(folder), "FULMINE_CACHE": str(tmp_path / "cache")}
+
+
+def install(environment):
+    return subprocess.run([SCRIPT, "run"], env=environment, capture_output=True, text=True)
+
+
+def add_program(environment, name, body):
+    path = Path(environment["PATH"], name)
+    path.unlink(missing_ok=True)
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+
+
+def test_doctor_is_content_here():
+    result = fulmine("doctor")
+    assert (result.returncode, "MISSING" in result.stdout) == (0, False), result.stdout
+
+
+def test_doctor_names_what_is_missing_and_the_cure(bare):
+    result = fulmine("doctor", env=bare)
+    assert result.returncode == 1
+    assert "apt-get install ninja-build\n" in result.stdout
+    assert "fulmine setup qemu" in result.stdout
+
+
+def test_setup_refuses_an_unknown_part():
+    assert "renode" in refusal(fulmine("setup", "renoed"))
+
+
+def test_another_system_gets_a_list(bare):
+    result = install(bare)
+    assert result.returncode == 1
+    assert "ninja-build" in result.stderr
+    assert "cmake" not in result.stderr
+
+
+def test_sudo_is_used_only_for_what_is_missing(bare):
+    add_program(bare, "id", "echo 1000")
+    add_program(bare, "apt-get", 'echo "apt-get $*"')
+    assert "As root, run" in install(bare).stderr
+
+    add_program(bare, "sudo", 'printf "sudo "; exec "$@"')
+    last = install(bare).stdout.splitlines()[-1]
+    assert last.startswith("sudo apt-get install")
+    assert last.endswith("=300 ninja-build")
+
+    add_program(bare, "ninja", "")
+    result = install(bare)
+    assert (result.returncode, result.stdout) == (0, "")
