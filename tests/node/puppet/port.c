@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The port headers, as strict as the chip: a call that it would refuse stops the test. */
+
+#include <assert.h>
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <fulmine/kernels.h>
+#include <fulmine/port/board.h>
+#include <fulmine/port/cipher.h>
+#include <fulmine/port/store.h>
+#include <fulmine/region.h>
+#include <fulmine/regs/map.h>
+
+#include "puppet.h"
+
+struct board board = {.fram_budget = UINT64_MAX};
+
+static struct {
+	struct fulmine_aes_key key;
+	uint8_t tweak[16];
+	bool decrypt;
+	bool taken;
+	bool ended;
+} cipher;
+
+static const uint8_t *key_slot(unsigned int slot)
+{
+	return board.key_store + 8 + 256 * slot;
+}
+
+int fulmine_board_key(unsigned int slot, void *key, size_t size)
+{
+	const uint8_t *entry = key_slot(slot);
+
+	if (entry[2] == 0) {
+		return -ENOENT;
+	}
+	if (!(entry[0] & 1)) {
+		return -EACCES;
+	}
+	if (entry[2] > size) {
+		return -ENOBUFS;
+	}
+	memcpy(key, entry + 4, entry[2]);
+	return entry[2];
+}
+
+int fulmine_cipher_xts_begin(unsigned int slot, bool decrypt, const uint8_t tweak[16])
+{
+	assert(!cipher.taken && key_slot(slot)[2] == 32);
+	fulmine_aes_expand(&cipher.key, key_slot(slot) + 4 + 16);
+	fulmine_aes_ecb(&cipher.key, false, tweak, cipher.tweak, 1);
+	fulmine_aes_expand(&cipher.key, key_slot(slot) + 4);
+	cipher.decrypt = decrypt;
+	cipher.taken = true;
+	cipher.ended = false;
+	return 0;
+}
+
+int fulmine_cipher_xts_update(const void *in, void *out, size_t length)
+{
+	assert(cipher.taken && !cipher.ended && length >= 16);
+	/* The core is not built with the sanitizers, so this is where they see both buffers. */
+	memmove(out, in, length);
+	fulmine_xts(&cipher.key, cipher.decrypt, cipher.tweak, out, out, length);
+	cipher.ended = length % 16 != 0;
+	return 0;
+}
+
+void fulmine_cipher_xts_end(void)
+{
+	cipher.taken = false;
+}
+
+uint32_t fulmine_store_fram_size(void)
+{
+	return board.fram_size;
+}
+
+int fulmine_store_fram_read(uint32_t offset, void *data, size_t length)
+{
+	assert(offset + length <= board.fram_size);
+	memcpy(data, board.fram + offset, length);
+	return 0;
+}
+
+int fulmine_store_fram_write(uint32_t offset, const void *data, size_t length)
+{
+	assert(offset + length <= board.fram_size);
+	if (length > board.fram_budget) {
+		memcpy(board.fram + offset, data, board.fram_budget);
+		_exit(POWER_CUT_STATUS);
+	}
+	board.fram_budget -= length;
+	memcpy(board.fram + offset, data, length);
+	return 0;
+}
+
+const uint8_t *fulmine_store_flash(uint32_t offset)
+{
+	assert(offset == FULMINE_PARTITION_SETTINGS_OFFSET);
+	return board.settings;
+}
+
+uint64_t fulmine_board_stream(void)
+{
+	return board.stream;
+}
+
+bool fulmine_board_full_speed(void)
+{
+	return board.full_speed;
+}
+
+const char *fulmine_board_emulator(void)
+{
+	return "renode";
+}
+
+void fulmine_region_begin(const char *name)
+{
+	assert(strlen(name) < 32);
+	board.open_regions++;
+}
+
+void fulmine_region_end(void)
+{
+	assert(board.open_regions-- > 0);
+}
+
+const char *fulmine_transport_os(void)
+{
+	return "baremetal";
+}
+
+uint64_t fulmine_transport_now_us(void)
+{
+	return board.now_us;
+}
+
+int fulmine_transport_start(const struct fulmine_transport_config *config)
+{
+	board.transport = config;
+	return 0;
+}
+
+void fulmine_transport_poll(void)
+{
+	call_python("poll", 0, NULL, 0);
+}
+
+void fulmine_transport_wait(uint32_t timeout_ms)
+{
+	/* Sleep inside a region would be charged to it. */
+	assert(board.open_regions == 0);
+	board.now_us += timeout_ms * UINT64_C(1000);
+}
+
+void fulmine_transport_restart(void)
+{
+	call_python("restart", 0, NULL, 0);
+}
+
+void fulmine_transport_stop(void)
+{
+	board.transport = NULL;
+}
