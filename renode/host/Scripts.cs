@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
+using System.Reflection;
+
 using Antmicro.Renode.Core;
 using Antmicro.Renode.Exceptions;
 using Antmicro.Renode.PlatformDescription;
@@ -35,6 +37,8 @@ internal static class Scripts
 
     private static Monitor StartMonitor()
     {
+        // Python finds its library beside the entry assembly.
+        Assembly.SetEntryAssembly(typeof(CreationDriver).Assembly);
         var created = new Monitor { Interaction = Output };
         Context.RegisterSurrogate(typeof(Monitor), created);
         return created;
