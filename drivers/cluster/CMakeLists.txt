@@ -1,0 +1,6 @@
+# SPDX-License-Identifier: Apache-2.0
+
+if(CONFIG_FULMINE_CLUSTER)
+  zephyr_library()
+  zephyr_library_sources(cluster_fulmine.c)
+endif()

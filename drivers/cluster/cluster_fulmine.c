@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#define DT_DRV_COMPAT fulmine_event_unit
+
+#include <zephyr/kernel.h>
+
+#include <fulmine/drivers/cluster.h>
+#include <fulmine/hal/cluster.h>
+#include <fulmine/sleep.h>
+
+#define WAKE_IRQ DT_INST_IRQN(0)
+
+BUILD_ASSERT(WAKE_IRQ == FULMINE_HAL_WAKE_IRQ);
+BUILD_ASSERT(CONFIG_FULMINE_CLUSTER_STACK_SIZE % 16 == 0);
+
+static K_MUTEX_DEFINE(lock);
+static K_SEM_DEFINE(woken, 0, 1);
+static k_tid_t forker;
+
+/* The line stays high until the sleeper takes its event, so the handler can only mask it. */
+static void cluster_isr(const void *unused)
+{
+	ARG_UNUSED(unused);
+	irq_disable(WAKE_IRQ);
+	k_sem_give(&woken);
+}
+
+static void sleep_on_wake_line(void)
+{
+	irq_enable(WAKE_IRQ);
+	fulmine_sleep_on(&woken, K_FOREVER);
+}
+
+static int cluster_fork(const struct device *dev, fulmine_task task, void *argument,
+			unsigned int harts)
+{
+	if (task == NULL || !IN_RANGE(harts, 1, FULMINE_CLUSTER_HARTS)) {
+		return -EINVAL;
+	}
+	if (k_is_in_isr()) {
+		return -EPERM;
+	}
+	if (forker == k_current_get()) {
+		return -EBUSY;
+	}
+	k_mutex_lock(&lock, K_FOREVER);
+	forker = k_current_get();
+	fulmine_hal_cluster_fork(task, argument, harts);
+	return 0;
+}
+
+static int cluster_join(const struct device *dev)
+{
+	if (k_is_in_isr() || forker != k_current_get()) {
+		return -EINVAL;
+	}
+	fulmine_hal_cluster_join();
+	forker = NULL;
+	k_mutex_unlock(&lock);
+	return 0;
+}
+
+void fulmine_cluster_barrier(void)
+{
+	fulmine_hal_cluster_barrier();
+}
+
+static int cluster_init(const struct device *dev)
+{
+	/* The L1 allocator leaves the bottom of L1 to the stacks. */
+	void *stacks = (void *)DT_REG_ADDR(DT_NODELABEL(l1));
+
+	IRQ_CONNECT(WAKE_IRQ, 0, cluster_isr, NULL, 0);
+	fulmine_hal_cluster_start(stacks, CONFIG_FULMINE_CLUSTER_STACK_SIZE, sleep_on_wake_line);
+	return 0;
+}
+
+static DEVICE_API(fulmine_cluster, cluster_api) = {
+	.fork = cluster_fork,
+	.join = cluster_join,
+};
+
+DEVICE_DT_INST_DEFINE(0, cluster_init, NULL, NULL, NULL, POST_KERNEL,
+		      CONFIG_FULMINE_CLUSTER_INIT_PRIORITY, &cluster_api);

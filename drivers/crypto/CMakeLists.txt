@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: Apache-2.0
+
+if(CONFIG_FULMINE_CRYPTO)
+  zephyr_library_amend()
+  zephyr_library_sources(crypto_fulmine_ops.c crypto_fulmine_run.c crypto_fulmine_session.c)
+  zephyr_library_sources_ifdef(CONFIG_FULMINE_HWCRYPT crypto_fulmine_hwcrypt.c)
+  zephyr_library_sources_ifdef(CONFIG_FULMINE_CRYPTO_SOFTWARE crypto_fulmine_software.c)
+  zephyr_library_sources_ifdef(CONFIG_FULMINE_MBEDTLS_AES crypto_fulmine_mbedtls.c)
+  zephyr_library_link_libraries_ifdef(CONFIG_MBEDTLS mbedTLS)
+endif()
+
+zephyr_compile_definitions_ifdef(CONFIG_FULMINE_MBEDTLS_AES
+  MBEDTLS_AES_ENCRYPT_ALT MBEDTLS_AES_DECRYPT_ALT
+)

@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#include <errno.h>
+#include <string.h>
+
+#include "crypto_fulmine.h"
+
+void crypto_fulmine_unload(const struct crypto_fulmine_session *session)
+{
+	const struct crypto_fulmine_backend *backend = session->dev->config;
+	struct crypto_fulmine_data *data = session->dev->data;
+
+	k_mutex_lock(&data->lock, K_FOREVER);
+	if (data->loaded == session) {
+		backend->unload(session->dev);
+		data->loaded = NULL;
+	}
+	k_mutex_unlock(&data->lock);
+}
+
+/* The modes work in place or on separate buffers, and on nothing in between. */
+static void separate_or_merge(struct crypto_fulmine_job *job)
+{
+	uintptr_t in = (uintptr_t)job->in;
+	uintptr_t out = (uintptr_t)job->out;
+
+	if (in != out && (in < out ? out - in : in - out) < job->length) {
+		memmove(job->out, job->in, job->length);
+		job->in = job->out;
+	}
+}
+
+static int transform(const struct crypto_fulmine_backend *backend, struct crypto_fulmine_job *job)
+{
+	struct fulmine_block_cipher cipher = {.ecb = backend->ecb, .key = job->session};
+	bool encrypt = job->session->encrypt;
+
+	separate_or_merge(job);
+	if (job->aead.nonce == NULL) {
+		job->aead.nonce = job->iv;
+	}
+	switch (job->op) {
+	case OP_ECB:
+		return backend->ecb(job->session, encrypt, job->in, job->out, job->length);
+	case OP_CBC:
+		return fulmine_modes_cbc(&cipher, encrypt, job->iv, job->in, job->out, job->length);
+	case OP_CTR:
+		return fulmine_modes_ctr(&cipher, job->iv, job->session->counter_bytes, job->in,
+					 job->out, job->length);
+	case OP_CCM:
+		return fulmine_modes_ccm(&cipher, encrypt, &job->aead, job->in, job->out,
+					 job->length);
+	case OP_GCM:
+		return fulmine_modes_gcm(&cipher, encrypt, &job->aead, job->in, job->out,
+					 job->length);
+	default:
+		return backend->extension(job);
+	}
+}
+
+static int run_locked(const struct device *dev, struct crypto_fulmine_job *job)
+{
+	const struct crypto_fulmine_backend *backend = dev->config;
+	struct crypto_fulmine_data *data = dev->data;
+	bool loaded = data->loaded == job->session;
+
+	if (job->op == OP_XTS && !job->has_iv && !(loaded && data->unit_open)) {
+		return -EINVAL;
+	}
+	int error = loaded ? 0 : backend->load(dev, job->session);
+
+	if (error == 0) {
+		error = transform(backend, job);
+	}
+	if (error != 0) {
+		backend->unload(dev);
+	}
+	data->loaded = error == 0 ? job->session : NULL;
+	data->unit_open = job->op == OP_XTS && job->length % BLOCK_SIZE == 0;
+	return error;
+}
+
+static int run(struct crypto_fulmine_job *job)
+{
+	const struct device *dev = job->session->dev;
+	struct crypto_fulmine_data *data = dev->data;
+
+	k_mutex_lock(&data->lock, K_FOREVER);
+	int error = run_locked(dev, job);
+
+	k_mutex_unlock(&data->lock);
+	if (error == 0) {
+		/* Only now: in place, the first block of plaintext was here. */
+		if (job->iv_prefix != NULL) {
+			memcpy(job->iv_prefix, job->iv, BLOCK_SIZE);
+		}
+		job->pkt->out_len = job->result_length;
+	}
+	atomic_dec(&job->session->pending);
+	return error == -EBADMSG ? -EFAULT : error;
+}
+
+#ifdef CONFIG_FULMINE_CRYPTO_ASYNC
+struct queued_job {
+	struct crypto_fulmine_job job;
+	cipher_completion_cb callback;
+};
+
+K_MSGQ_DEFINE(crypto_fulmine_queue, sizeof(struct queued_job), CONFIG_FULMINE_CRYPTO_QUEUE_LENGTH,
+	      __alignof__(struct queued_job));
+
+static void serve_queue(void *unused1, void *unused2, void *unused3)
+{
+	for (;;) {
+		struct queued_job next;
+
+		k_msgq_get(&crypto_fulmine_queue, &next, K_FOREVER);
+		next.callback(next.job.pkt, run(&next.job));
+	}
+}
+
+K_THREAD_DEFINE(fulmine_crypto, CONFIG_FULMINE_CRYPTO_THREAD_STACK_SIZE, serve_queue, NULL, NULL,
+		NULL, CONFIG_FULMINE_CRYPTO_THREAD_PRIORITY, 0, 0);
+
+static int enqueue(const struct crypto_fulmine_job *job)
+{
+	const struct crypto_fulmine_data *data = job->session->dev->data;
+	struct queued_job queued = {.job = *job, .callback = data->callback};
+
+	if (queued.callback == NULL) {
+		return -EINVAL;
+	}
+	atomic_inc(&job->session->pending);
+	if (k_msgq_put(&crypto_fulmine_queue, &queued, K_NO_WAIT) != 0) {
+		atomic_dec(&job->session->pending);
+		return -EAGAIN;
+	}
+	return 0;
+}
+#endif /* CONFIG_FULMINE_CRYPTO_ASYNC */
+
+int crypto_fulmine_submit(struct crypto_fulmine_job *job)
+{
+#ifdef CONFIG_FULMINE_CRYPTO_ASYNC
+	if (job->session->flags & CAP_ASYNC_OPS) {
+		return enqueue(job);
+	}
+#endif
+	if (k_is_in_isr()) {
+		return -EPERM;
+	}
+	atomic_inc(&job->session->pending);
+	return run(job);
+}

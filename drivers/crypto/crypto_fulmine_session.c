@@ -1,0 +1,257 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+#include <errno.h>
+#include <string.h>
+
+#include <fulmine/regs/key_store.h>
+
+#include "crypto_fulmine.h"
+
+#define KEY_CAPS    (CAP_RAW_KEY | CAP_OPAQUE_KEY_HNDL)
+#define BUFFER_CAPS (CAP_INPLACE_OPS | CAP_SEPARATE_IO_BUFS)
+#define TIMING_CAPS (CAP_SYNC_OPS | CAP_ASYNC_OPS)
+
+static bool is_ours(const struct device *dev)
+{
+	return dev != NULL && dev->api == &crypto_fulmine_api;
+}
+
+static int query_caps(const struct device *dev)
+{
+	const struct crypto_fulmine_backend *backend = dev->config;
+
+	return backend->key_caps | BUFFER_CAPS | CAP_NO_IV_PREFIX |
+	       (IS_ENABLED(CONFIG_FULMINE_CRYPTO_ASYNC) ? TIMING_CAPS : CAP_SYNC_OPS);
+}
+
+static struct crypto_fulmine_session *find(const struct device *dev, const struct cipher_ctx *owner)
+{
+	struct crypto_fulmine_data *data = dev->data;
+
+	ARRAY_FOR_EACH_PTR(data->sessions, session)
+	{
+		if (session->owner == owner) {
+			return session;
+		}
+	}
+	return NULL;
+}
+
+struct crypto_fulmine_session *crypto_fulmine_session_of(const struct cipher_ctx *ctx)
+{
+	if (ctx->drv_sessn_state == NULL || !is_ours(ctx->device)) {
+		return NULL;
+	}
+	return find(ctx->device, ctx);
+}
+
+static int release(struct crypto_fulmine_session *session)
+{
+	struct crypto_fulmine_data *data = session->dev->data;
+
+	if (atomic_get(&session->pending) > 0) {
+		return -EBUSY;
+	}
+	crypto_fulmine_unload(session);
+	K_SPINLOCK(&data->pool_lock)
+	{
+		fulmine_modes_wipe(session, sizeof(*session));
+	}
+	return 0;
+}
+
+static int free_session(const struct device *dev, struct cipher_ctx *ctx)
+{
+	struct crypto_fulmine_session *session = find(dev, ctx);
+	int error = session != NULL ? release(session) : -EINVAL;
+
+	if (error == 0) {
+		ctx->drv_sessn_state = NULL;
+	}
+	return error;
+}
+
+static int take_key(struct crypto_fulmine_session *session, const struct cipher_ctx *ctx)
+{
+	session->key_length = ctx->keylen;
+	if (ctx->flags & CAP_OPAQUE_KEY_HNDL) {
+		uintptr_t slot = (uintptr_t)ctx->key.handle - (uintptr_t)FULMINE_KEY_SLOT(0);
+
+		session->key_slot = slot;
+		return slot <= FULMINE_KEY_STORE_SLOT_INDEX_MASK ? 0 : -EINVAL;
+	}
+	if (ctx->key.bit_stream == NULL) {
+		return -EINVAL;
+	}
+	memcpy(session->key, ctx->key.bit_stream, ctx->keylen);
+	return 0;
+}
+
+static bool take_parameters(struct crypto_fulmine_session *session, const struct cipher_ctx *ctx)
+{
+	uint32_t counter_bits = ctx->mode_params.ctr_info.ctr_len;
+	unsigned int rounds = session->sponge.rounds;
+
+	switch (session->mode) {
+	case OP_CTR:
+		session->counter_bytes = counter_bits / 8;
+		return counter_bits % 8 == 0 && IN_RANGE(counter_bits, 8, 8 * BLOCK_SIZE);
+	case OP_CCM:
+		session->nonce_length = ctx->mode_params.ccm_info.nonce_len;
+		session->tag_length = ctx->mode_params.ccm_info.tag_len;
+		return fulmine_modes_ccm_allows(session->nonce_length, session->tag_length);
+	case OP_GCM:
+		session->nonce_length = ctx->mode_params.gcm_info.nonce_len;
+		session->tag_length = ctx->mode_params.gcm_info.tag_len;
+		return fulmine_modes_gcm_allows(session->nonce_length, session->tag_length);
+	case OP_SPONGE:
+		session->nonce_length = FULMINE_SPONGE_IV_SIZE;
+		session->tag_length = FULMINE_SPONGE_TAG_SIZE;
+		return is_power_of_two(session->sponge.rate_bits) &&
+		       (rounds == 20 || (IN_RANGE(rounds, 3, 18) && rounds % 3 == 0));
+	default:
+		return true;
+	}
+}
+
+static int check(struct crypto_fulmine_session *draft, const struct cipher_ctx *ctx)
+{
+	const struct crypto_fulmine_backend *backend = draft->dev->config;
+
+	if ((ctx->flags & ~query_caps(draft->dev)) ||
+	    !backend->supports(draft->mode, ctx->keylen)) {
+		return -ENOTSUP;
+	}
+	if (!is_power_of_two(ctx->flags & KEY_CAPS) || !is_power_of_two(ctx->flags & BUFFER_CAPS) ||
+	    !is_power_of_two(ctx->flags & TIMING_CAPS) || !take_parameters(draft, ctx)) {
+		return -EINVAL;
+	}
+	return take_key(draft, ctx);
+}
+
+static int occupy(const struct crypto_fulmine_session *draft, struct cipher_ctx *ctx)
+{
+	struct crypto_fulmine_data *data = draft->dev->data;
+
+	K_SPINLOCK(&data->pool_lock)
+	{
+		struct crypto_fulmine_session *session = find(draft->dev, NULL);
+
+		if (session != NULL) {
+			*session = *draft;
+			ctx->drv_sessn_state = session;
+		}
+	}
+	return ctx->drv_sessn_state != NULL ? 0 : -ENOSPC;
+}
+
+static int begin(const struct device *dev, struct cipher_ctx *ctx, enum crypto_fulmine_op mode,
+		 enum cipher_op op, const struct fulmine_sponge_params *sponge)
+{
+	struct crypto_fulmine_session draft = {
+		.owner = ctx,
+		.dev = dev,
+		.mode = mode,
+		.flags = ctx->flags,
+		.encrypt = op == CRYPTO_CIPHER_OP_ENCRYPT,
+	};
+
+	/* A context that begins anew would otherwise hold two sessions, and could free only one. */
+	if (free_session(dev, ctx) == -EBUSY) {
+		return -EBUSY;
+	}
+	ctx->drv_sessn_state = NULL;
+	if (sponge != NULL) {
+		draft.sponge = *sponge;
+	}
+	int error = check(&draft, ctx);
+
+	if (error == 0) {
+		error = occupy(&draft, ctx);
+	}
+	fulmine_modes_wipe(draft.key, sizeof(draft.key));
+	return error;
+}
+
+static int begin_session(const struct device *dev, struct cipher_ctx *ctx, enum cipher_algo algo,
+			 enum cipher_mode mode, enum cipher_op op)
+{
+	/* Set even if the session fails, so that an operation then gives an error, not a fault. */
+	crypto_fulmine_set_handler(&ctx->ops, mode);
+	if (algo != CRYPTO_CIPHER_ALGO_AES ||
+	    !IN_RANGE(mode, CRYPTO_CIPHER_MODE_ECB, CRYPTO_CIPHER_MODE_GCM)) {
+		return -ENOTSUP;
+	}
+	return begin(dev, ctx, (enum crypto_fulmine_op)mode, op, NULL);
+}
+
+static int begin_extension(const struct device *dev, struct cipher_ctx *ctx,
+			   enum crypto_fulmine_op mode, enum cipher_op op,
+			   const struct fulmine_sponge_params *sponge)
+{
+	if (!is_ours(dev)) {
+		return -ENOSYS;
+	}
+	ctx->device = dev;
+	ctx->ops.cipher_mode = 0;
+	crypto_fulmine_set_handler(&ctx->ops, CRYPTO_CIPHER_MODE_ECB);
+	return begin(dev, ctx, mode, op, sponge);
+}
+
+int fulmine_xts_begin_session(const struct device *dev, struct cipher_ctx *ctx, enum cipher_op op)
+{
+	return begin_extension(dev, ctx, OP_XTS, op, NULL);
+}
+
+int fulmine_sponge_begin_session(const struct device *dev, struct cipher_ctx *ctx,
+				 const struct fulmine_sponge_params *params, enum cipher_op op)
+{
+	return begin_extension(dev, ctx, OP_SPONGE, op, params);
+}
+
+int fulmine_crypto_lock(const struct device *dev)
+{
+	struct crypto_fulmine_data *data = dev->data;
+
+	return is_ours(dev) ? k_mutex_lock(&data->lock, K_FOREVER) : -ENOSYS;
+}
+
+void fulmine_crypto_unlock(const struct device *dev)
+{
+	struct crypto_fulmine_data *data = dev->data;
+
+	if (is_ours(dev)) {
+		k_mutex_unlock(&data->lock);
+	}
+}
+
+static int set_callback(const struct device *dev, cipher_completion_cb callback)
+{
+	struct crypto_fulmine_data *data = dev->data;
+
+	if (!IS_ENABLED(CONFIG_FULMINE_CRYPTO_ASYNC)) {
+		return -ENOTSUP;
+	}
+	data->callback = callback;
+	return 0;
+}
+
+/* Zephyr calls these without a check for NULL. */
+static int no_hash_begin(const struct device *dev, struct hash_ctx *ctx, enum hash_algo algo)
+{
+	return -ENOTSUP;
+}
+
+static int no_hash_free(const struct device *dev, struct hash_ctx *ctx)
+{
+	return -ENOTSUP;
+}
+
+DEVICE_API(crypto, crypto_fulmine_api) = {
+	.query_hw_caps = query_caps,
+	.cipher_begin_session = begin_session,
+	.cipher_free_session = free_session,
+	.cipher_async_callback_set = set_callback,
+	.hash_begin_session = no_hash_begin,
+	.hash_free_session = no_hash_free,
+};

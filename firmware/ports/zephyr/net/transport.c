@@ -1,0 +1,379 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The MQTT session's life on Zephyr's library: connect, publish, notice a dead broker, back off. */
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <zephyr/kernel.h>
+#include <zephyr/net/mqtt.h>
+#include <zephyr/net/net_if.h>
+#include <zephyr/random/random.h>
+
+#include <fulmine/port/link_policy.h>
+
+#include "socket.h"
+
+/* The longest sleep. A longer gap between polls was the application's, not the broker's silence. */
+#define TICK_MS 1000U
+
+/* A packet without its payload; the longest is CONNECT or a PUBLISH header. */
+#define HEADER_SIZE 128
+
+enum phase {
+	STOPPED,
+	BACKING_OFF,
+	/* The connecting thread has the client. */
+	HANDSHAKING,
+	SUBSCRIBING,
+	OPEN,
+};
+
+static const struct fulmine_transport_config *config;
+static struct mqtt_client client;
+static uint32_t polled_at_ms;
+static uint32_t patience_ms;
+static unsigned int failures;
+
+static struct {
+	enum phase phase;
+	k_timepoint_t retry_at;
+	/* Why the session must end, as noted inside the library's callback. */
+	const char *fault;
+	bool expects_answer;
+	uint32_t silence_ms;
+	uint16_t last_id;
+} session;
+
+static struct {
+	bool arriving;
+	uint16_t id;
+	size_t length;
+	size_t offset;
+	uint8_t bytes[FULMINE_TRANSPORT_MAX_MESSAGE];
+} message;
+
+/* Zephyr's TLS handshake blocks, so it has a thread of its own and the sensors go on. */
+static K_THREAD_STACK_DEFINE(connector_stack, CONFIG_FULMINE_UPLINK_STACK_SIZE);
+static struct k_thread connector;
+static int connect_result;
+
+static void connect_in_background(void *unused1, void *unused2, void *unused3)
+{
+	connect_result = mqtt_connect(&client);
+}
+
+static void end_session(uint32_t pause_ms)
+{
+	if (session.phase == HANDSHAKING) {
+		k_thread_join(&connector, K_FOREVER);
+	}
+	if (session.phase >= HANDSHAKING) {
+		mqtt_abort(&client);
+	}
+	memset(&session, 0, sizeof(session));
+	message.arriving = false;
+	session.phase = BACKING_OFF;
+	session.retry_at = sys_timepoint_calc(K_MSEC(pause_ms));
+}
+
+static void fail(const char *reason, int error)
+{
+	uint32_t pause_ms = fulmine_link_back_off_ms(failures++, sys_rand32_get());
+
+	printf("uplink: %s (error %d); next try in %u ms\n", reason, error, (unsigned int)pause_ms);
+	end_session(pause_ms);
+}
+
+static void expect_answer(void)
+{
+	if (!session.expects_answer) {
+		session.expects_answer = true;
+		session.silence_ms = 0;
+	}
+}
+
+static uint16_t next_id(void)
+{
+	session.last_id = session.last_id % UINT16_MAX + 1;
+	return session.last_id;
+}
+
+static struct mqtt_utf8 utf8(const char *text)
+{
+	return (struct mqtt_utf8){.utf8 = (const uint8_t *)text, .size = strlen(text)};
+}
+
+static int subscribe(void)
+{
+	struct mqtt_topic topic = {utf8(config->down_topic), MQTT_QOS_1_AT_LEAST_ONCE};
+	const struct mqtt_subscription_list list = {
+		.list = &topic,
+		.list_count = 1,
+		.message_id = next_id(),
+	};
+
+	return mqtt_subscribe(&client, &list);
+}
+
+static void handle_event(struct mqtt_client *unused, const struct mqtt_evt *event)
+{
+	switch (event->type) {
+	case MQTT_EVT_CONNACK:
+		if (event->result != 0 || subscribe() != 0) {
+			session.fault = "the broker refused this node";
+		}
+		break;
+	case MQTT_EVT_SUBACK:
+		if (event->param.suback.return_codes.len != 1 ||
+		    event->param.suback.return_codes.data[0] == MQTT_SUBACK_FAILURE) {
+			session.fault = "the broker refused the subscription";
+		} else if (session.phase == SUBSCRIBING) {
+			printf("uplink: connected to %s:%u as %s\n", config->broker_address,
+			       config->broker_port, config->client_id);
+			session.phase = OPEN;
+			failures = 0;
+			config->connected();
+		}
+		break;
+	case MQTT_EVT_PUBLISH:
+		message.arriving = true;
+		message.id = event->param.publish.message.topic.qos == MQTT_QOS_0_AT_MOST_ONCE
+				     ? 0
+				     : event->param.publish.message_id;
+		message.length = event->param.publish.message.payload.len;
+		message.offset = 0;
+		break;
+	case MQTT_EVT_PINGRESP:
+		patience_ms = MAX(patience_ms / 2, FULMINE_LINK_PATIENCE_MIN_MS);
+		break;
+	default:
+		break;
+	}
+}
+
+static void start_handshake(void)
+{
+	static uint8_t rx_header[HEADER_SIZE];
+	static uint8_t tx_header[HEADER_SIZE];
+
+	mqtt_client_init(&client);
+	client.client_id = utf8(config->client_id);
+	client.protocol_version = MQTT_VERSION_3_1_1;
+	client.clean_session = true;
+	client.keepalive = FULMINE_LINK_KEEP_ALIVE_S;
+	client.evt_cb = handle_event;
+	client.transport.type = MQTT_TRANSPORT_CUSTOM;
+	client.rx_buf = rx_header;
+	client.rx_buf_size = sizeof(rx_header);
+	client.tx_buf = tx_header;
+	client.tx_buf_size = sizeof(tx_header);
+	session.phase = HANDSHAKING;
+	k_thread_create(&connector, connector_stack, K_THREAD_STACK_SIZEOF(connector_stack),
+			connect_in_background, NULL, NULL, NULL,
+			k_thread_priority_get(k_current_get()), 0, K_NO_WAIT);
+	k_thread_name_set(&connector, "fulmine_uplink");
+}
+
+static void follow_handshake(void)
+{
+	/* At full speed the caller may never sleep. */
+	k_yield();
+	if (k_thread_join(&connector, K_NO_WAIT) != 0) {
+		return;
+	}
+	if (connect_result != 0) {
+		fail(connect_result == -ECONNABORTED ? "the TLS handshake failed"
+						     : "cannot reach the broker",
+		     connect_result);
+		return;
+	}
+	session.phase = SUBSCRIBING;
+	expect_answer();
+}
+
+/* A message that is too long is read to its end all the same, over and over into the buffer. */
+static int receive_payload(void)
+{
+	bool fits = message.length <= sizeof(message.bytes);
+
+	while (message.offset < message.length) {
+		size_t at = fits ? message.offset : 0;
+		int count = mqtt_read_publish_payload(&client, message.bytes + at,
+						      sizeof(message.bytes) - at);
+
+		if (count <= 0) {
+			return count == -EAGAIN ? 0 : count;
+		}
+		message.offset += count;
+	}
+	const struct mqtt_puback_param puback = {.message_id = message.id};
+
+	message.arriving = false;
+	config->received(fits ? message.bytes : NULL, fits ? message.length : 0);
+	return message.id != 0 ? mqtt_publish_qos1_ack(&client, &puback) : 0;
+}
+
+static int receive(void)
+{
+	while (fulmine_socket_has_room() && session.fault == NULL) {
+		uint32_t before = fulmine_socket_received();
+		int error = message.arriving ? receive_payload() : mqtt_input(&client);
+
+		if (error != 0 || fulmine_socket_received() == before) {
+			return error;
+		}
+		session.silence_ms = 0;
+		session.expects_answer = session.phase != OPEN;
+	}
+	return 0;
+}
+
+static int publish(size_t length)
+{
+	/* The socket layer pulls the payload, and takes only its length from here. */
+	const struct mqtt_publish_param param = {
+		.message.topic = {utf8(config->up_topic), MQTT_QOS_1_AT_LEAST_ONCE},
+		.message.payload.len = length,
+		.message_id = next_id(),
+	};
+
+	return mqtt_publish(&client, &param);
+}
+
+static int transmit(void)
+{
+	int error;
+
+	while ((error = fulmine_socket_flush()) == 0 && session.phase == OPEN) {
+		size_t length = config->next();
+
+		if (length > 0) {
+			error = publish(length);
+		} else if (!session.expects_answer &&
+			   session.silence_ms >= FULMINE_LINK_PING_AFTER_MS) {
+			error = mqtt_ping(&client);
+		} else {
+			break;
+		}
+		if (error != 0) {
+			break;
+		}
+		expect_answer();
+	}
+	if (error == -EAGAIN) {
+		expect_answer();
+		return 0;
+	}
+	return error;
+}
+
+static void exchange(void)
+{
+	int error = receive();
+
+	if (error == 0 && session.fault == NULL) {
+		error = transmit();
+	}
+	if (error != 0 || session.fault != NULL) {
+		fail(session.fault != NULL ? session.fault : "the connection was lost", error);
+	} else if (session.expects_answer && session.silence_ms >= patience_ms) {
+		patience_ms = MIN(2 * patience_ms, FULMINE_LINK_PATIENCE_MAX_MS);
+		fail("the broker does not answer", -ETIMEDOUT);
+	}
+}
+
+void fulmine_transport_poll(void)
+{
+	uint32_t now_ms = k_uptime_get_32();
+
+	session.silence_ms += MIN(now_ms - polled_at_ms, TICK_MS);
+	polled_at_ms = now_ms;
+	if (session.phase == BACKING_OFF && sys_timepoint_expired(session.retry_at)) {
+		start_handshake();
+	}
+	if (session.phase == HANDSHAKING) {
+		follow_handshake();
+	}
+	if (session.phase >= SUBSCRIBING) {
+		exchange();
+	}
+}
+
+void fulmine_transport_wait(uint32_t timeout_ms)
+{
+	k_timepoint_t end = sys_timepoint_calc(K_MSEC(MIN(timeout_ms, TICK_MS)));
+
+	if (session.phase >= SUBSCRIBING) {
+		fulmine_socket_wait(MIN(timeout_ms, TICK_MS));
+	} else if (session.phase == HANDSHAKING) {
+		(void)k_thread_join(&connector, sys_timepoint_timeout(end));
+	} else if (session.phase == BACKING_OFF && sys_timepoint_cmp(session.retry_at, end) < 0) {
+		k_sleep(sys_timepoint_timeout(session.retry_at));
+	} else {
+		k_sleep(sys_timepoint_timeout(end));
+	}
+}
+
+static void start_afresh(void)
+{
+	patience_ms = FULMINE_LINK_PATIENCE_MIN_MS;
+	failures = 0;
+	end_session(0);
+}
+
+int fulmine_transport_start(const struct fulmine_transport_config *new_config)
+{
+	if (net_if_get_default() == NULL) {
+		return -EIO;
+	}
+	int error = fulmine_socket_configure(new_config);
+
+	if (error == 0) {
+		config = new_config;
+		start_afresh();
+	}
+	return error;
+}
+
+/*
+ * Zephyr's TLS sockets cannot be closed without an encrypted alert, and a handshake cannot be
+ * cancelled. With the interface down, the alert never leaves and the handshake fails at once.
+ */
+static void drop_session_silently(void)
+{
+	struct net_if *iface = net_if_get_default();
+
+	net_if_carrier_off(iface);
+	start_afresh();
+	net_if_carrier_on(iface);
+}
+
+void fulmine_transport_restart(void)
+{
+	/* There is nothing to reseed: TLS draws straight from the entropy device. */
+	drop_session_silently();
+}
+
+void fulmine_transport_stop(void)
+{
+	if (session.phase == HANDSHAKING) {
+		drop_session_silently();
+	} else if (session.phase == OPEN) {
+		mqtt_disconnect(&client, NULL);
+	}
+	end_session(0);
+	session.phase = STOPPED;
+	fulmine_socket_unconfigure();
+}
+
+const char *fulmine_transport_os(void)
+{
+	return "zephyr";
+}
+
+uint64_t fulmine_transport_now_us(void)
+{
+	return k_cyc_to_us_floor64(k_cycle_get_64());
+}
