@@ -24,6 +24,7 @@ def written(folder, text, name="a.csv"):
         "x\ty\n 1\t-20 \n\t\n300\t70000\n-5\t+6\n",
         'Bench log, day 2\n\n"x","y"\n"1","-20"\n"300","70000"\n"-5","6"\n',
         "# saved by NumPy\n1.0e+00 -2.0e+01\n3.0e+02  7.0e+04\n-5 6\n",
+        "when,x,y,remark\n9:30,1,-20,ok\n9:31,300,70000\n9:32,-5,6,ok\n",
         "sep=;\r1;-20\r300;70000\r-5;6\r",
     ],
 )
@@ -40,7 +41,7 @@ def test_a_time_column_gives_the_rate(tmp_path, play):
 
 
 def test_fractions_are_scaled_and_the_factor_is_told(tmp_path, play):
-    adc, notes = play(written(tmp_path, "x;y\n0,5;-1,25\n"))
+    adc, notes = play(written(tmp_path, "x;y\n0,5;-1,250\n"))
     assert adc.codes.tolist() == [[5000, -12500]]
     assert "multiplied by 10000" in notes
 
@@ -55,7 +56,8 @@ def test_fractions_are_scaled_and_the_factor_is_told(tmp_path, play):
         ("x,y\nn/a,n/a\n3,4\n", "line 2: column 1 holds 'n/a'"),
         ("1,2\n#N/A,4\n", "line 2: column 1 holds '#N/A'"),
         ("volts\n0,5\n", "two values under one name"),
-        ("1;1,234\n", "write 1234 or 1.234"),
+        ("1;1,234\n", "write 1234 or 1,2340"),
+        ("0,5;1.234\n", "write 1234 or 1.2340"),
         ("1,3000000000\n", "sample 1 of channel 2"),
         ("t,x\n0,1\n1,1\n9,1\n", "samples evenly"),
         (",".join("1" * 65), "65 channels"),

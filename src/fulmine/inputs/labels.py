@@ -1,6 +1,7 @@
 """When a recording's seizures were: from EDF+ annotations, BIDS events or a CHB-MIT summary."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -78,7 +79,7 @@ def _annotations(file: EdfFile) -> Iterator[_Event]:
 
 
 def _words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.lower()))
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).lower()))
 
 
 def _seizures(source: Path, events: Iterable[_Event], duration_s: float) -> tuple[Interval, ...]:

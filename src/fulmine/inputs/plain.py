@@ -109,26 +109,29 @@ def _wav(path: Path) -> _Samples:
 
 def _csv(path: Path) -> _Samples:
     header, first = _first_rows(path)
-    names = header.cells if header else []
-    width = max(len(first.cells), len(names))
-    columns = [c for c in range(width) if first.cell(c) or (header and header.cell(c))]
-    adc.check_shape(path, 1, max(len(columns) - 1, 1), DEFAULT_RATE_HZ)
 
-    def values() -> Iterator[NDArray[np.float64]]:
-        rows = (row for row in table.rows(path) if row.line >= first.line)
-        while block := [_numbers(row, columns) for row in islice(rows, _BLOCK_FRAMES)]:
+    def body() -> Iterator[table.Row]:
+        return (row for row in table.rows(path) if row.line >= first.line)
+
+    sample = list(islice(body(), table.SAMPLE_ROWS))
+    width = max(len(first.cells), len(header.cells) if header else 0)
+    names = [header.cell(column) if header else "" for column in range(width)]
+    numeric = [column for column in range(width) if any(row.is_number(column) for row in sample)]
+    times = {c: match for c in numeric if (match := _TIME_COLUMN.fullmatch(names[c]))}
+    played = [column for column in numeric if column not in times]
+
+    def values(columns: list[int]) -> Iterator[NDArray[np.float64]]:
+        rows = body()
+        while block := [_numbers(row, columns, width) for row in islice(rows, _BLOCK_FRAMES)]:
             yield np.array(block)
 
-    time = _TIME_COLUMN.fullmatch(header.cell(columns[0])) if header else None
-    if not time:
-        return _Samples(len(columns), None, values)
-    unit_s = _SECONDS.get((time[1] or "").lower(), 1)
-    return _Samples(
-        len(columns) - 1,
-        _rate_hz(path, (block[:, 0] * unit_s for block in values())),
-        lambda: (block[:, 1:] for block in values()),
-        (f"The column {time[0]!r} gives the rate, and is not played.",),
-    )
+    rate_hz = None
+    notes = [f"Column {c + 1} has no numbers: left out." for c in range(width) if c not in numeric]
+    for column, name in times.items():
+        unit_s = _SECONDS.get((name[1] or "").lower(), 1)
+        rate_hz = _rate_hz(path, (block[:, 0] * unit_s for block in values([column])))
+        notes.append(f"The column {name[0]!r} gives the rate, and is not played.")
+    return _Samples(len(played), rate_hz, lambda: values(played), tuple(notes))
 
 
 def _first_rows(path: Path) -> tuple[table.Row | None, table.Row]:
@@ -146,11 +149,10 @@ def _first_rows(path: Path) -> tuple[table.Row | None, table.Row]:
     raise InputError(f"{path}: holds no row of numbers")
 
 
-def _numbers(row: table.Row, columns: list[int]) -> list[float]:
-    numbers = [row.number(column) for column in columns]
-    if sum(map(bool, row.cells)) > len(columns):
-        raise row.error(f"more values than the {len(columns)} of the first row")
-    return numbers
+def _numbers(row: table.Row, columns: list[int], width: int) -> list[float]:
+    if len(row.cells) > width:
+        raise row.error(f"more values than the {width} of the first row")
+    return [row.number(column) for column in columns]
 
 
 def _rate_hz(path: Path, times: Iterator[NDArray[np.float64]]) -> float | None:

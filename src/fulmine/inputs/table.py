@@ -11,15 +11,16 @@ from fulmine.inputs.adc import require_file
 from fulmine_gateway.errors import InputError
 
 MAX_LINE = 65536
+# How much of a table its form is judged by.
+SAMPLE_ROWS = 200
 
 # The comma is last because it is also a decimal mark and part of prose.
 _DELIMITERS = "\t;|,"
-_SAMPLE_LINES = 50
 # A comment, but not a spreadsheet's #N/A or #DIV/0!; or Excel's hint at the delimiter.
 _REMARK = re.compile(r"\s*#(?!N/A|[A-Z/0]+[!?])|sep=")
 _ABSENT = ("", "-", "n/a", "#n/a", "na", "nan", "null", "none", "inf", "-inf")
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_NUMBER = re.compile(r"[-+−]?(?=[.,]?\d)\d*(?:(?P<mark>[.,])\d*)?(?:[eE][-+]?\d+)?")
+_MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def lines(path: Path) -> Iterator[str]:
@@ -39,6 +40,7 @@ class Row:
     path: Path
     line: int
     cells: list[str]
+    decimal_mark: str | None  # the table's, if that is known
 
     def error(self, cause: str) -> InputError:
         return InputError(f"{self.path}, line {self.line}: {cause}")
@@ -47,39 +49,56 @@ class Row:
         return self.cells[column] if column < len(self.cells) else ""
 
     def is_number(self, column: int) -> bool:
-        return bool(_NUMBER.fullmatch(_with_point(self.cell(column))))
+        return bool(_NUMBER.fullmatch(self.cell(column)))
 
     def is_absent(self, column: int) -> bool:
         return self.cell(column).lower() in _ABSENT
 
     def number(self, column: int) -> float:
         text = self.cell(column)
-        if _MAYBE_THOUSANDS.fullmatch(text):
-            raise self.error(
-                f"{text!r} is ambiguous; write {text.replace(',', '')} or {_with_point(text)}"
-            )
-        if not self.is_number(column):
+        number = _NUMBER.fullmatch(text)
+        if not number:
             what = f"holds {text[:40]!r}, which is not a number" if text else "is empty"
             raise self.error(f"column {column + 1} {what}")
-        return float(_with_point(text))
+        mark = number["mark"]
+        if mark and mark != self.decimal_mark and _MAYBE_THOUSANDS.fullmatch(text):
+            raise self.error(f"{text!r} is ambiguous; write {text.replace(mark, '')} or {text}0")
+        return float(text.replace(",", ".").replace("−", "-"))
 
 
-def _with_point(text: str) -> str:
-    return text.replace(",", ".").replace("−", "-")
+def rows(path: Path) -> Iterator[Row]:
+    """The rows that hold anything, with cells trimmed and empty cells at the end dropped."""
+    delimiter = _delimiter(path)
+    decimal_mark = _decimal_mark(path, delimiter)
+    for line, cells in _split(path, delimiter):
+        yield Row(path, line, cells, decimal_mark)
 
 
 def _is_content(line: str) -> bool:
     return bool(line.strip()) and not _REMARK.match(line)
 
 
-def rows(path: Path) -> Iterator[Row]:
-    """The rows that hold anything, with cells trimmed and empty cells at the end dropped."""
-    sample = list(islice(filter(_is_content, lines(path)), _SAMPLE_LINES))
-    unquoted = [re.sub(r'"[^"]*"', "", line) for line in sample]
+def _delimiter(path: Path) -> str:
+    sample = islice(filter(_is_content, lines(path)), SAMPLE_ROWS)
+    unquoted = [re.sub(r'"[^"]*"', "x", line) for line in sample]
     # A delimiter is on most lines, while a title above the table may hold anything.
     common = (d for d in _DELIMITERS if 2 * sum(d in line for line in unquoted) > len(unquoted))
-    spaced = sample and all(_NUMBER.fullmatch(word) for word in sample[-1].split())
-    delimiter = next(common, " " if spaced else ",")
+    spaced = unquoted and all(_NUMBER.fullmatch(word) for word in unquoted[-1].split())
+    return next(common, " " if spaced else ",")
+
+
+def _decimal_mark(path: Path, delimiter: str) -> str | None:
+    """A number such as 0,5 shows the mark, where 1,500 might have a thousands separator."""
+    for _, cells in islice(_split(path, delimiter), SAMPLE_ROWS):
+        for cell in cells:
+            number = _NUMBER.fullmatch(cell)
+            if number and number["mark"] and not _MAYBE_THOUSANDS.fullmatch(cell):
+                return number["mark"]
+    # Spreadsheets write semicolons where the comma is the decimal mark, but programs do anywhere.
+    return None if delimiter == ";" else "."
+
+
+def _split(path: Path, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     content = (line if _is_content(line) else "\n" for line in lines(path))
     reader = csv.reader(content, delimiter=delimiter, skipinitialspace=True)
     try:
@@ -88,6 +107,6 @@ def rows(path: Path) -> Iterator[Row]:
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                yield Row(path, reader.line_num, cells)
+                yield reader.line_num, cells
     except csv.Error as error:
         raise InputError(f"{path}, line {reader.line_num}: {error}") from error
