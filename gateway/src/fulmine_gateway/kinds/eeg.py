@@ -69,5 +69,9 @@ def _add_seizure(ledger: Ledger, stream_id: int, start_s: float, end_s: float) -
 
 
 HANDLER = Handler(
-    Kind.EEG, eeg.read_header, position=lambda window: window.start_s, index=index, expire=expire
+    Kind.EEG,
+    lambda payload: eeg.decode(payload).header,
+    position=lambda window: window.start_s,
+    index=index,
+    expire=expire,
 )

@@ -1,7 +1,5 @@
 """The web application."""
 
-from pathlib import Path
-
 from fastapi import Depends, FastAPI, Request
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
@@ -14,7 +12,7 @@ from fulmine_gateway.errors import FulmineError, InputError
 from fulmine_gateway.registry import NotFoundError
 from fulmine_gateway.web import routes
 from fulmine_gateway.web.auth import Gate
-from fulmine_gateway.web.context import Context
+from fulmine_gateway.web.context import STATIC, Context
 
 
 def create_app(context: Context) -> ASGIApp:
@@ -31,7 +29,7 @@ def create_app(context: Context) -> ASGIApp:
     app.state.context = context
     for module in plugins.modules(routes.__name__):
         app.include_router(module.router)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.mount("/static", StaticFiles(directory=STATIC))
     return Gate(app, context.token)
 
 

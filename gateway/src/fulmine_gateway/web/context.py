@@ -2,9 +2,11 @@
 
 import threading
 from dataclasses import dataclass, field
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Query, Request, Response
+from fastapi import Path as InPath
 from pydantic import BaseModel
 
 from fulmine_gateway.archive import Archive, Stream
@@ -13,6 +15,7 @@ from fulmine_gateway.relay import Relay
 from fulmine_gateway.state import State
 
 API = "/api/v1"
+STATIC = Path(__file__).with_name("static")
 STREAM_PATTERN = "^[0-9a-fA-F]{16}$"
 
 
@@ -31,6 +34,19 @@ class Document(BaseModel):
     version: int = 1
 
 
+Limit = Annotated[int, Query(ge=1, le=1000, description="The most entries on one page")]
+
+
+def binary(media_type: str = "application/octet-stream") -> dict[str, Any]:
+    """A route's arguments that tell OpenAPI that it answers with bytes."""
+    return {"response_class": Response, "responses": {200: {"content": {media_type: {}}}}}
+
+
+def download(file_name: str) -> dict[str, str]:
+    """The header that saves an answer as a file. The name must be ours, not a user's."""
+    return {"content-disposition": f'attachment; filename="{file_name}"'}
+
+
 async def _context(request: Request) -> Context:
     context: Context = request.app.state.context
     return context
@@ -47,7 +63,7 @@ NamedDevice = Annotated[Device, Depends(_device)]
 
 
 def _stream(
-    gateway: Gateway, device: NamedDevice, stream: Annotated[str, Path(pattern=STREAM_PATTERN)]
+    gateway: Gateway, device: NamedDevice, stream: Annotated[str, InPath(pattern=STREAM_PATTERN)]
 ) -> Stream:
     return gateway.archive.stream(device.name, int(stream, 16))
 

@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 from pydantic import BaseModel
 from sqlalchemy import select
 
@@ -12,7 +12,7 @@ from fulmine_gateway.alerts import moment
 from fulmine_gateway.fleet import Summary, summarize
 from fulmine_gateway.frame import Reason
 from fulmine_gateway.storage.schema import rejections
-from fulmine_gateway.web.context import API, Document, Gateway, NamedDevice
+from fulmine_gateway.web.context import API, Document, Gateway, Limit, NamedDevice
 
 router = APIRouter(prefix=f"{API}/devices", tags=["devices"])
 
@@ -33,9 +33,7 @@ class Rejections(Document):
 
 
 @router.get("")
-def list_devices(
-    gateway: Gateway, cursor: str = "", limit: Annotated[int, Query(ge=1, le=1000)] = 1000
-) -> DevicePage:
+def list_devices(gateway: Gateway, cursor: str = "", limit: Limit = 1000) -> DevicePage:
     """Enrolled devices, by name."""
     names = gateway.archive.registry.names()
     rest = names[bisect_right(names, cursor) :]

@@ -21,6 +21,8 @@ from fulmine_gateway.web.context import (
     Gateway,
     NamedDevice,
     NamedStream,
+    binary,
+    download,
 )
 
 router = APIRouter(prefix=f"{API}/devices/{{name}}/frames", tags=["frames"])
@@ -64,18 +66,13 @@ def list_frames(
     return FramePage(frames=page, next=page[-1].path if len(found) > len(page) else None)
 
 
-@router.get(
-    "/{stream}/{sequence}",
-    response_class=Response,
-    responses={200: {"content": {"application/octet-stream": {}}}},
-)
+@router.get("/{stream}/{sequence}", **binary())
 def get_payload(
     gateway: Gateway, stream: NamedStream, sequence: Annotated[int, Path(ge=0, le=_LAST_SEQUENCE)]
 ) -> Response:
     """One frame's payload, decrypted."""
     payload = gateway.archive.frame(stream.device, stream.stream, sequence).payload
-    file = f"{stream.device}-{stream_name(stream.stream)}-{sequence}.bin"
-    headers = {"content-disposition": f'attachment; filename="{file}"'}
+    headers = download(f"{stream.device}-{stream_name(stream.stream)}-{sequence}.bin")
     return Response(payload, headers=headers, media_type="application/octet-stream")
 
 

@@ -1,0 +1,53 @@
+"""`export`: a device's EEG as an EDF+ file."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fulmine_gateway import files
+from fulmine_gateway.commands import DEFAULT_STATE, DatabaseOption, NameArgument, StateOption
+from fulmine_gateway.errors import InputError
+from fulmine_gateway.state import State
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(export)
+
+
+def export(
+    name: NameArgument,
+    out: Annotated[Path, typer.Argument(metavar="OUT.edf", help="The file to write.")],
+    state: StateOption = DEFAULT_STATE,
+    stream: Annotated[
+        str | None, typer.Option(metavar="HEX", help="By default the latest stream with EEG.")
+    ] = None,
+    start: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Begin this far into the stream.")
+    ] = None,
+    duration: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Export no more than this.")
+    ] = None,
+    database: DatabaseOption = None,
+) -> None:
+    """Write the EEG that a device sent as EDF+, with its seizures and gaps as annotations."""
+    from fulmine_gateway.archive import Archive
+    from fulmine_gateway.edf import EdfExport
+    from fulmine_gateway.frame import stream_name
+    from fulmine_gateway.recording import Recording, latest_eeg
+
+    if stream is not None and not re.fullmatch("[0-9a-fA-F]{16}", stream):
+        raise InputError(f"--stream needs 16 hex digits, not {stream!r}")
+    with Archive.open(State(state, create=False), database) as archive:
+        archive.registry.get(name)
+        chosen = archive.stream(name, int(stream, 16)) if stream else latest_eeg(archive, name)
+        recording = Recording(archive, chosen)
+        edf = EdfExport(recording, start, duration)
+        with files.replacing(out) as file:
+            file.writelines(edf)
+    print(
+        f"Wrote {out} from stream {stream_name(chosen.stream)}: {edf.duration_s:.10g} s, "
+        f"channels: {len(recording.montage.labels)}, seizures: {len(edf.seizures)}, "
+        f"gaps: {len(edf.gaps)}"
+    )

@@ -1,0 +1,75 @@
+"""A stream's EEG: its outline, its samples and its EDF+ file."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+
+from fulmine_gateway.alerts import moment
+from fulmine_gateway.edf import EdfExport
+from fulmine_gateway.frame import stream_name
+from fulmine_gateway.recording import Recording, Span
+from fulmine_gateway.web.context import API, Document, Gateway, NamedStream, binary, download
+
+router = APIRouter(prefix=f"{API}/devices/{{name}}/streams/{{stream}}", tags=["eeg"])
+
+_MAX_SEIZURES = 5000
+_MAX_GAPS = 500
+_MAX_SAMPLES = 1 << 16
+
+
+class Outline(Document):
+    channels: list[str]
+    rate_hz: float
+    components: int = Field(description="Of the node's PCA; 0 if it sends exact samples")
+    started: datetime = Field(description="The wall time of sample 0")
+    first_sample: int
+    end_sample: int
+    seizures: list[Span] = Field(description=f"The last {_MAX_SEIZURES}, in seconds")
+    gaps: list[Span] = Field(description=f"The last {_MAX_GAPS}, in seconds")
+
+
+def _recording(gateway: Gateway, stream: NamedStream) -> Recording:
+    return Recording(gateway.archive, stream)
+
+
+StreamRecording = Annotated[Recording, Depends(_recording)]
+
+
+@router.get("/eeg")
+def get_outline(recording: StreamRecording) -> Outline:
+    """Channels, extent, seizures and gaps."""
+    return Outline(
+        channels=list(recording.montage.labels),
+        rate_hz=recording.rate_hz,
+        components=recording.components,
+        started=moment(recording.stream.started),
+        first_sample=recording.first,
+        end_sample=recording.end,
+        seizures=recording.seizures(_MAX_SEIZURES),
+        gaps=recording.losses(_MAX_GAPS),
+    )
+
+
+@router.get("/eeg/samples", **binary())
+def get_samples(
+    recording: StreamRecording,
+    first: Annotated[int, Query(ge=0, lt=2**53)],
+    count: Annotated[int, Query(ge=1, le=_MAX_SAMPLES)],
+) -> Response:
+    """Microvolts as little-endian float32, channel after channel. NaN where nothing is stored."""
+    microvolts = recording.read(first, count).astype("<f4")
+    return Response(microvolts.tobytes(), media_type="application/octet-stream")
+
+
+@router.get("/eeg.edf", **binary())
+def get_edf(
+    recording: StreamRecording, start_s: float | None = None, duration_s: float | None = None
+) -> Response:
+    """The recording, or a part of it, as EDF+ with seizures and gaps as annotations."""
+    edf, stream = EdfExport(recording, start_s, duration_s), recording.stream
+    headers = download(f"{stream.device}-{stream_name(stream.stream)}.edf")
+    headers["content-length"] = str(edf.size)
+    return StreamingResponse(edf, headers=headers, media_type="application/octet-stream")
