@@ -16,12 +16,14 @@ static const struct setting {
 	{"fram", offsetof(struct board, fram), true},
 	{"keys", offsetof(struct board, keys), true},
 	{"adc", offsetof(struct board, adc), true},
+	{"camera", offsetof(struct board, camera), true},
 	{"report", offsetof(struct board, report), true},
 	{"trace", offsetof(struct board, trace), true},
 	{"seed", offsetof(struct board, seed), false},
 	{"entry", offsetof(struct board, entry), false},
 	{"full_speed", offsetof(struct board, full_speed), false},
 	{"adc_loop", offsetof(struct board, adc_loop), false},
+	{"camera_loop", offsetof(struct board, camera_loop), false},
 	{"power_cut", offsetof(struct board, power_cut), false},
 };
 

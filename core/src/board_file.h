@@ -8,6 +8,7 @@ struct board {
 	char *fram;
 	char *keys;
 	char *adc;
+	char *camera;
 	char *report;
 	char *trace;
 	uint32_t emulator; /* FULMINE_SOC_EMULATOR_* */
@@ -16,6 +17,7 @@ struct board {
 	uint64_t entry;
 	uint64_t full_speed;
 	uint64_t adc_loop;
+	uint64_t camera_loop;
 	uint64_t power_cut; /* the flash write or erase that is cut short, from 1 */
 };
 

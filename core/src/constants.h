@@ -38,6 +38,14 @@
 #define KECCAK_ROUNDS_PER_CYCLE 3 /* [SoC] IV-A */
 #define SPONGE_ABSORB_CYCLES    1 /* a block: assumed */
 
+/* HWCE. It takes one input pixel a cycle while its ports keep up. */
+#define HWCE_LINE_PIXELS     64 /* the line buffer, from the platform's public headers */
+#define HWCE_PORTS           4  /* [SoC] IV-B */
+#define HWCE_PIPELINE_CYCLES 4  /* assumed */
+#define HWCE_CONFLICT_FACTOR                                                                       \
+	1.47 /* its streams meet in the banks; fitted to 0.45 cycles a pixel for 5x5 with 4 bits,  \
+		[SoC] V-C */
+
 /* Cluster DMA */
 #define DMA_BUS_BYTES      8   /* [SoC] III */
 #define DMA_BURST_BYTES    256 /* [SoC] III */
@@ -56,6 +64,7 @@
 #define CORE_PJ    22.1  /* fitted to 12 mW for four cores at 120 MHz, [SoC] table I */
 #define AES_PJ     300.0 /* fitted to 67 Gbit/s/W, [SoC] V-B */
 #define KECCAK_PJ  143.0 /* fitted to 100 Gbit/s/W, [SoC] V-B */
+#define HWCE_PJ    107.0 /* fitted to 465 GMAC/s/W, [SoC] V-C */
 #define DMA_PJ     40.0  /* 8 bytes from one memory to the other: assumed */
 
 /* Power, in milliwatts */

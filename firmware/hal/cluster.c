@@ -9,9 +9,6 @@
 #define JOIN_BARRIER 0
 #define TEAM_BARRIER 1
 
-/* Compilers disagree on whether -march must name Zicsr. */
-#define CSR(text) ".option push\n.option arch, +zicsr\n" text "\n.option pop"
-
 /* What a worker's entry code reads, at these offsets. */
 struct worker_boot {
 	uintptr_t stacks;
@@ -54,24 +51,20 @@ static inline unsigned int this_hart(void)
 {
 	unsigned int hart;
 
-	__asm__(CSR("csrr %0, mhartid") : "=r"(hart));
+	__asm__(FULMINE_HAL_CSR("csrr %0, mhartid") : "=r"(hart));
 	return hart;
 }
 
 /* With interrupts masked and only the wake line enabled, wfi returns without a trap. */
 static void sleep_on_wake_line(void)
 {
-	uint32_t status;
+	uint32_t status = fulmine_hal_mask();
 	uint32_t enabled;
 
-	__asm__ volatile(CSR("csrrci %0, mstatus, 8\n"
-			     "csrrw %1, mie, %2\n"
-			     "wfi\n"
-			     "csrw mie, %1\n"
-			     "csrw mstatus, %0")
-			 : "=&r"(status), "=&r"(enabled)
-			 : "r"(1u << FULMINE_HAL_WAKE_IRQ)
-			 : "memory");
+	__asm__ volatile(FULMINE_HAL_CSR("csrrw %0, mie, %1\nwfi\ncsrw mie, %0")
+			 : "=&r"(enabled)
+			 : "r"(1u << FULMINE_HAL_WAKE_IRQ));
+	fulmine_hal_unmask(status);
 }
 
 __attribute__((noinline)) static void sleep_once(void)
@@ -107,13 +100,13 @@ __attribute__((aligned(64))) static void worker_trap(void)
 {
 	uint32_t cause;
 
-	__asm__ volatile(CSR("csrr %0, mcause") : "=r"(cause));
+	__asm__ volatile(FULMINE_HAL_CSR("csrr %0, mcause") : "=r"(cause));
 	fulmine_hal_exit(FULMINE_HAL_WORKER_TRAP_STATUS + (cause & 0x1f));
 }
 
 __attribute__((used)) void fulmine_hal_worker_main(unsigned int hart)
 {
-	__asm__ volatile(CSR("csrw mtvec, %0") : : "r"(worker_trap));
+	__asm__ volatile(FULMINE_HAL_CSR("csrw mtvec, %0") : : "r"(worker_trap));
 
 	for (;;) {
 		fulmine_hal_event_wait(FULMINE_HAL_EVENT_FORK);
@@ -131,6 +124,30 @@ void fulmine_hal_cluster_start(void *stacks, size_t stack_size, void (*sleep)(vo
 	__asm__("mv %0, gp\nmv %1, tp" : "=r"(boot->gp), "=r"(boot->tp));
 	team.sleep = sleep;
 	fulmine_hal_write(EVENT_UNIT(WORKER_BOOT), (uintptr_t)fulmine_hal_worker_entry);
+}
+
+static void return_to_rom(void *argument, unsigned int hart, unsigned int harts)
+{
+	(void)argument;
+	(void)hart;
+	(void)harts;
+	/* From the arrival on, nothing may touch the stack. */
+	__asm__ volatile("j 1f\n1: sw %z0, 0(%1)\njr %2"
+			 :
+			 : "rJ"(JOIN_BARRIER), "r"(EVENT_UNIT(BARRIER_WAIT)), "r"(FULMINE_ROM_BASE)
+			 : "memory");
+}
+
+void fulmine_hal_cluster_stop(void)
+{
+	fulmine_hal_write(EVENT_UNIT(WORKER_BOOT), 0);
+	fulmine_hal_cluster_fork(return_to_rom, NULL, FULMINE_HAL_HARTS);
+	fulmine_hal_cluster_join();
+}
+
+bool fulmine_hal_cluster_started(void)
+{
+	return fulmine_hal_read(EVENT_UNIT(WORKER_BOOT)) != 0;
 }
 
 void fulmine_hal_cluster_fork(fulmine_hal_task task, void *argument, unsigned int harts)

@@ -8,24 +8,31 @@
 /* Below this many bytes, programming the DMA takes longer than copying. */
 #define WORTH_A_TRANSFER 32
 
-static inline void write_command(uint32_t command, bool into_l1, const void *l1, const void *l2)
+/* A transfer is a sequence of writes, into which no handler or other thread may cut. */
+static inline void submit(uint32_t command, bool into_l1, const void *l1, const void *l2,
+			  uint32_t shape)
 {
-	command |= FULMINE_DMA_COMMAND_INCREMENT | (into_l1 ? FULMINE_DMA_COMMAND_INTO_L1 : 0);
-	fulmine_hal_write(COMMAND, command);
+	uint32_t status = fulmine_hal_mask();
+
+	fulmine_hal_write(COMMAND, command | FULMINE_DMA_COMMAND_INCREMENT |
+					   (into_l1 ? FULMINE_DMA_COMMAND_INTO_L1 : 0));
 	fulmine_hal_write(COMMAND, (uintptr_t)l1);
 	fulmine_hal_write(COMMAND, (uintptr_t)l2);
+	if (command & FULMINE_DMA_COMMAND_TWO_D) {
+		fulmine_hal_write(COMMAND, shape);
+	}
+	fulmine_hal_unmask(status);
 }
 
 void fulmine_hal_dma_start(bool into_l1, const void *l1, const void *l2, uint16_t length)
 {
-	write_command(length, into_l1, l1, l2);
+	submit(length, into_l1, l1, l2, 0);
 }
 
 void fulmine_hal_dma_start_2d(bool into_l1, const void *l1, const void *l2, uint16_t length,
 			      uint16_t row, uint16_t stride)
 {
-	write_command(length | FULMINE_DMA_COMMAND_TWO_D, into_l1, l1, l2);
-	fulmine_hal_write(COMMAND, (uint32_t)stride << 16 | row);
+	submit(length | FULMINE_DMA_COMMAND_TWO_D, into_l1, l1, l2, (uint32_t)stride << 16 | row);
 }
 
 void fulmine_hal_dma_copy(void *to, const void *from, size_t length)

@@ -28,11 +28,13 @@ L1 = Range(0x10000000, 0x10000)
 L1_ALIAS = Range(0x10100000, 0x10000)
 LEDGER = Range(0x10200400, 0x200)
 EVENT_UNIT = Range(0x10200800, 0x400)
+HWCE = Range(0x10201000, 0x200, irq=7)
 HWCRYPT = Range(0x10201800, 0x200, irq=6)
 DEMUX = Range(0x10204000, 0x200)
 DMA = Range(0x10204400, 0x200, irq=5)
 ROM = Range(0x1A000000, 0x1000)
 ADC = Range(0x1A102000, 0x200, irq=8)
+CAMERA = Range(0x1A102200, 0x200, irq=9)
 FLASH_DMA = Range(0x1A102400, 0x200, irq=10)
 FRAM_DMA = Range(0x1A102600, 0x200, irq=11)
 SOC_CONTROL = Range(0x1A103000, 0x200)
@@ -63,10 +65,12 @@ DEVICES = {
     "l1_alias": L1_ALIAS,
     "ledger": LEDGER,
     "event_unit": EVENT_UNIT,
+    "hwce": HWCE,
     "hwcrypt": HWCRYPT,
     "demux": DEMUX,
     "dma": DMA,
     "adc": ADC,
+    "camera": CAMERA,
     "flash_dma": FLASH_DMA,
     "fram_dma": FRAM_DMA,
     "soc_control": SOC_CONTROL,
@@ -99,6 +103,34 @@ REGISTERS = {
         "SOFTWARE_EVENT": Register(0x360, 3, "w"),
         "BARRIER_WAIT": Register(0x36C, 1, "w"),
         "BARRIER_SETUP": Register(0x374, 6, "rw"),
+    },
+    "hwce": {
+        "TRIGGER": Register(0x0, 1, "w"),
+        "ACQUIRE": Register(0x4, 1, "r"),
+        "SYNC_MODE": Register(0x8, 1, "rw"),
+        "STATUS": Register(0xC, 1, "r"),
+        "RUNNING_JOB": Register(0x10, 1, "r"),
+        "SOFT_CLEAR": Register(0x14, 1, "w"),
+        "Y_SIZE": Register(0x40, 1, "rw"),
+        "Y_LINE": Register(0x44, 1, "rw"),
+        "Y_FEATURE": Register(0x48, 1, "rw"),
+        "Y_OUT": Register(0x4C, 4, "rw"),
+        "Y_IN": Register(0x5C, 4, "rw"),
+        "X_SIZE": Register(0x6C, 1, "rw"),
+        "X_LINE": Register(0x70, 1, "rw"),
+        "X_FEATURE": Register(0x74, 1, "rw"),
+        "X": Register(0x78, 1, "rw"),
+        "WEIGHTS": Register(0x7C, 1, "rw"),
+        "FEATURES": Register(0x80, 1, "rw"),
+        "CONFIG": Register(0x84, 1, "rw"),
+        "LINE_BUFFER": Register(0x88, 1, "rw"),
+        "JOB_STATUS": Register(0x100, 1, "r"),
+        "JOB_SUBMITTED": Register(0x104, 1, "r"),
+        "JOB_DONE": Register(0x108, 1, "r"),
+        "JOB_WAIT": Register(0x10C, 1, "w"),
+        "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
+        "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
+        "JOB_ERROR": Register(0x118, 1, "rw"),
     },
     "hwcrypt": {
         "CONFIG": Register(0x0, 1, "rw"),
@@ -151,6 +183,23 @@ REGISTERS = {
         "DESCRIPTOR_LENGTH": Register(0x38, 1, "r"),
         "DESCRIPTOR_OFFSET": Register(0x3C, 1, "rw"),
         "DESCRIPTOR_DATA": Register(0x40, 1, "r"),
+        "JOB_STATUS": Register(0x100, 1, "r"),
+        "JOB_SUBMITTED": Register(0x104, 1, "r"),
+        "JOB_DONE": Register(0x108, 1, "r"),
+        "JOB_WAIT": Register(0x10C, 1, "w"),
+        "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
+        "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
+        "JOB_ERROR": Register(0x118, 1, "rw"),
+    },
+    "camera": {
+        "CONTROL": Register(0x0, 1, "rw"),
+        "ADDRESS": Register(0x4, 1, "rw"),
+        "LINES": Register(0x8, 1, "rw"),
+        "START": Register(0xC, 1, "w"),
+        "SHAPE": Register(0x20, 1, "r"),
+        "RATE": Register(0x24, 1, "r"),
+        "STORED": Register(0x28, 1, "r"),
+        "FRAME": Register(0x2C, 1, "r"),
         "JOB_STATUS": Register(0x100, 1, "r"),
         "JOB_SUBMITTED": Register(0x104, 1, "r"),
         "JOB_DONE": Register(0x108, 1, "r"),

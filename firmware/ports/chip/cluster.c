@@ -14,11 +14,8 @@ void *fulmine_cluster_memory(size_t *size)
 
 void fulmine_cluster_run(fulmine_task task, void *argument, unsigned int harts)
 {
-	static bool started;
-
-	if (!started) {
+	if (!fulmine_hal_cluster_started()) {
 		fulmine_hal_cluster_start((void *)FULMINE_L1_BASE, FULMINE_CLUSTER_STACK, NULL);
-		started = true;
 	}
 	fulmine_hal_cluster_fork(task, argument, harts);
 	task(argument, 0, harts);

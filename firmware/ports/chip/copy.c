@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include <fulmine/hal/dma.h>
-#include <fulmine/port/board.h>
 
 static fulmine_copy start(bool into_l1, uint8_t *l1, uint8_t *other, size_t row, size_t rows,
 			  size_t stride)
@@ -13,15 +12,11 @@ static fulmine_copy start(bool into_l1, uint8_t *l1, uint8_t *other, size_t row,
 
 	if (length > 0 && length <= FULMINE_HAL_DMA_MAX_LENGTH && stride <= UINT16_MAX &&
 	    fulmine_hal_in_l2(other, (rows - 1) * stride + row)) {
-		/* A transfer is a sequence of writes, into which no other thread may cut. */
-		unsigned int key = fulmine_board_lock();
-
 		if (rows == 1) {
 			fulmine_hal_dma_start(into_l1, l1, other, length);
 		} else {
 			fulmine_hal_dma_start_2d(into_l1, l1, other, length, row, stride);
 		}
-		fulmine_board_unlock(key);
 		return fulmine_hal_job_last(FULMINE_DMA_BASE);
 	}
 

@@ -4,7 +4,8 @@
 #include <errno.h>
 
 #include <fulmine/hal/adc.h>
-#include <fulmine/port/board.h>
+
+#include "paced.h"
 
 int fulmine_sensor_open(struct fulmine_sensor *sensor)
 {
@@ -13,7 +14,6 @@ int fulmine_sensor_open(struct fulmine_sensor *sensor)
 	if (sensor->channels == 0) {
 		return -ENODEV;
 	}
-	fulmine_hal_job_irq_enable(FULMINE_ADC_BASE, FULMINE_JOB_IRQ_ENABLE_ONE);
 	fulmine_hal_adc_enable(UINT64_MAX, false);
 	return 0;
 }
@@ -27,15 +27,6 @@ int fulmine_sensor_read(int16_t *samples, uint32_t frames, uint64_t *first)
 {
 	int error = fulmine_hal_adc_start(samples, frames);
 
-	if (error < 0) {
-		return error;
-	}
-
-	uint32_t job = fulmine_hal_job_last(FULMINE_ADC_BASE);
-
-	while (!fulmine_hal_job_done(FULMINE_ADC_BASE, job)) {
-		fulmine_board_idle();
-	}
-	fulmine_hal_job_irq_clear(FULMINE_ADC_BASE);
-	return (int)fulmine_hal_adc_collect(job, first);
+	return error < 0 ? error
+			 : (int)fulmine_hal_adc_collect(await_sensor(FULMINE_ADC_BASE), first);
 }

@@ -28,6 +28,12 @@
 #define FULMINE_EVENT_UNIT_BASE                          0x10200800
 #define FULMINE_EVENT_UNIT_SIZE                          0x400
 
+/* HWCE */
+#define FULMINE_HWCE_BASE                                0x10201000
+#define FULMINE_HWCE_SIZE                                0x200
+#define FULMINE_HWCE_IRQ                                 7
+#define FULMINE_HWCE_EVENT                               17
+
 /* HWCRYPT */
 #define FULMINE_HWCRYPT_BASE                             0x10201800
 #define FULMINE_HWCRYPT_SIZE                             0x200
@@ -53,6 +59,12 @@
 #define FULMINE_ADC_SIZE                                 0x200
 #define FULMINE_ADC_IRQ                                  8
 #define FULMINE_ADC_EVENT                                10
+
+/* uDMA: camera */
+#define FULMINE_CAMERA_BASE                              0x1a102200
+#define FULMINE_CAMERA_SIZE                              0x200
+#define FULMINE_CAMERA_IRQ                               9
+#define FULMINE_CAMERA_EVENT                             11
 
 /* uDMA: flash and FRAM */
 #define FULMINE_FLASH_DMA_BASE                           0x1a102400

@@ -21,13 +21,18 @@
 typedef void (*fulmine_hal_task)(void *argument, unsigned int hart, unsigned int harts);
 
 /**
- * Releases the workers from the boot ROM, once after a reset.
+ * Releases the workers from the boot ROM, after a reset or a stop.
  *
  * @param stacks Three stacks of `stack_size` bytes each, aligned to 16, best in L1.
  * @param sleep How hart 0 sleeps until its wake line is high, which lets an OS run other
  *              threads. It may return early. NULL is a plain wfi.
  */
 void fulmine_hal_cluster_start(void *stacks, size_t stack_size, void (*sleep)(void));
+
+/** Sends the workers back to the boot ROM, as deep sleep needs, since it loses their stacks. */
+void fulmine_hal_cluster_stop(void);
+
+bool fulmine_hal_cluster_started(void);
 
 /** Starts the task on harts 1 to `harts` - 1. The caller does hart 0's share, if any, and joins. */
 void fulmine_hal_cluster_fork(fulmine_hal_task task, void *argument, unsigned int harts);

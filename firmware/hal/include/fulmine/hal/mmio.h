@@ -27,6 +27,23 @@ static inline void fulmine_hal_write(uintptr_t address, uint32_t value)
 	__asm__ volatile("j 1f\n1: sw %z0, 0(%1)" : : "rJ"(value), "r"(address) : "memory");
 }
 
+/* Wraps CSR instructions, since compilers disagree on whether -march must name Zicsr. */
+#define FULMINE_HAL_CSR(text) ".option push\n.option arch, +zicsr\n" text "\n.option pop"
+
+/** Masks this hart's interrupts, and returns what fulmine_hal_unmask() needs. */
+static inline uint32_t fulmine_hal_mask(void)
+{
+	uint32_t status;
+
+	__asm__ volatile(FULMINE_HAL_CSR("csrrci %0, mstatus, 8") : "=r"(status) : : "memory");
+	return status;
+}
+
+static inline void fulmine_hal_unmask(uint32_t status)
+{
+	__asm__ volatile(FULMINE_HAL_CSR("csrw mstatus, %0") : : "r"(status) : "memory");
+}
+
 /** Reads a pair of registers, low word first. */
 static inline uint64_t fulmine_hal_read64(uintptr_t address)
 {

@@ -1,0 +1,76 @@
+# `make demo` and `make test` set up all that they need. README.md lists the targets.
+
+PYTHON ?= python3
+ARGS ?=
+
+BIN := .venv/bin
+UV := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
+CORE := $(shell find core/CMakeLists.txt core/include core/src regs/include -type f)
+PYTEST := $(BIN)/pytest
+tracked = git ls-files -z $(1) | xargs -0 -r
+
+.PHONY: demo setup test test-core test-compose quick soak lint format regs clean packages-run packages-dev
+.NOTPARALLEL:
+
+demo: packages-run .venv/installed
+	@exec $(BIN)/fulmine demo $(ARGS)
+
+setup: packages-dev .venv/installed-dev
+	$(BIN)/fulmine setup mosquitto renode qemu eeg
+
+test: setup test-core
+	$(PYTEST) $(ARGS)
+
+quick: .venv/installed-dev
+	$(PYTEST) -m 'not slow and not soak and not compose' $(ARGS)
+
+soak: setup
+	$(PYTEST) -m soak --timeout 7200 $(ARGS)
+
+test-compose: .venv/installed-dev
+	scripts/system-packages compose
+	$(PYTEST) -m compose --timeout 3600 $(ARGS)
+
+# The C tests under ASan and UBSan, and the same library built for aarch64.
+test-core: packages-dev
+	cmake -S core -B build/core -G Ninja --log-level=WARNING -DFULMINE_TESTS=ON -DFULMINE_SANITIZE=ON
+	cmake --build build/core
+	ctest --test-dir build/core --output-on-failure --parallel 2
+	cmake -S core -B build/core-aarch64 -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
+		-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_C_FLAGS=-Werror
+	cmake --build build/core-aarch64
+
+lint: packages-dev .venv/installed-dev
+	$(BIN)/python -m regs.generate --check
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(call tracked,'*.c' '*.h') clang-format --dry-run --Werror
+	git grep -z -l -I -E '^#!.*\b(ba)?sh$$' | xargs -0 -r shellcheck
+
+format: .venv/installed-dev
+	$(BIN)/ruff format
+	$(call tracked,'*.c' '*.h') clang-format -i
+
+regs: .venv/installed-dev
+	$(BIN)/python -m regs.generate
+
+clean:
+	rm -rf .venv build
+
+packages-run packages-dev:
+	@scripts/system-packages $(@:packages-%=%)
+
+$(BIN)/uv:
+	@echo "Making a Python environment in .venv"
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
+
+.venv/installed: $(BIN)/uv pyproject.toml constraints.txt $(CORE)
+	@echo "Installing Python packages and building the core"
+	@$(UV) --reinstall-package fulmine -Cbuild-dir=build/wheel --editable .
+	@touch $@
+
+.venv/installed-dev: .venv/installed
+	@$(UV) --group dev
+	@touch $@
