@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fulmine import model
+from fulmine import memory_map, model
 from fulmine.model import Kind, Model
 from fulmine_gateway.errors import InputError
 from support import host_firmware
@@ -81,3 +81,7 @@ def test_an_unusable_file_gets_its_cause(content, cause, tmp_path):
     (tmp_path / "model").write_bytes(content)
     with pytest.raises(InputError, match=cause):
         model.load(tmp_path / "model", Kind.EEG)
+
+
+def test_the_limit_is_the_flash_partition():
+    assert memory_map.PARTITIONS["models"].size == model.MAX_BYTES

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fulmine_gateway.payloads.eeg import Montage, decode, encode, read_header
+from fulmine_gateway.payloads.eeg import Montage, check, decode, encode, read_header
 
 MONTAGE = Montage(("C3", "C4", "C3"), 0.25, (0.0, -175000.0, 8.0))
 CODES = np.random.default_rng(0).integers(-32768, 32768, (3, 256))
@@ -39,10 +39,14 @@ def test_damaged_payloads_give_finite_values_or_a_value_error(components):
         payload, at = clean.copy(), rng.integers(112)
         payload[at : at + 2] = rng.choice([0, 0x7F, 0xFF, rng.integers(256)], 2)
         try:
-            window = decode(payload.tobytes())
+            header = check(payload.tobytes())
         except ValueError:
+            with pytest.raises(ValueError):
+                decode(payload.tobytes())
             outcomes.add("refused")
         else:
+            window = decode(payload.tobytes())
+            assert window.header == header
             assert np.isfinite(window.microvolts).all()
             assert np.isfinite(window.header.centre_s)
             outcomes.add("decoded")

@@ -55,7 +55,7 @@ def test_fractions_are_scaled_and_the_factor_is_told(tmp_path, play):
         ("1,2\n\n3,n/a\n", "line 3: column 2 holds 'n/a'"),
         ("x,y\nn/a,n/a\n3,4\n", "line 2: column 1 holds 'n/a'"),
         ("1,2\n#N/A,4\n", "line 2: column 1 holds '#N/A'"),
-        ("volts\n0,5\n", "two values under one name"),
+        ("volts\n0,5\n1,5\n", "two values under one name"),
         ("1;1,234\n", "write 1234 or 1,2340"),
         ("0,5;1.234\n", "write 1234 or 1.2340"),
         ("1,3000000000\n", "sample 1 of channel 2"),

@@ -5,6 +5,7 @@
  * sanitizers. Environment variables stand in for the board:
  *
  *   FULMINE_HOST_ADC      an ADC file
+ *   FULMINE_HOST_CAMERA   a camera file
  *   FULMINE_HOST_MODEL    what the flash's models partition starts with
  *   FULMINE_HOST_UPLINK   gets each payload sent, after its kind and length as two words
  *   FULMINE_HOST_<name>   the setting <name>

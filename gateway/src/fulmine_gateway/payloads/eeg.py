@@ -2,6 +2,7 @@
 
 import struct
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -136,11 +137,14 @@ def read_header(payload: bytes) -> EegHeader:
     )
 
 
+def check(payload: bytes) -> EegHeader:
+    """The header, without rebuilding anything. Raises ValueError exactly when `decode` does."""
+    return _open(payload)[0]
+
+
 def decode(payload: bytes) -> EegWindow:
     """A window with its channels rebuilt. Raises ValueError if the payload is malformed."""
-    header = read_header(payload)
-    body_at = _HEADER.size + Montage.size(header.channels)
-    montage = Montage.from_bytes(payload[_HEADER.size : body_at])
+    header, montage, body_at = _open(payload)
     body = np.frombuffer(payload, _INT16, offset=body_at).astype(np.float64)
     if header.components:
         codes = _rebuild(body, header)
@@ -149,13 +153,23 @@ def decode(payload: bytes) -> EegWindow:
     return EegWindow(header, montage, montage.microvolts(codes))
 
 
+# Every window of a stream repeats the same montage.
+_read_montage = lru_cache(maxsize=4096)(Montage.from_bytes)
+
+
+def _open(payload: bytes) -> tuple[EegHeader, Montage, int]:
+    header = read_header(payload)
+    body_at = _HEADER.size + Montage.size(header.channels)
+    if header.components and abs(_EXPONENT.unpack_from(payload, body_at)[0]) > _MAX_EXPONENT:
+        raise ValueError("the EEG components' exponent is out of range")
+    return header, _read_montage(bytes(payload[_HEADER.size : body_at])), body_at
+
+
 def _rebuild(body: NDArray[np.float64], header: EegHeader) -> NDArray[np.float64]:
     count, channels = header.components, header.channels
     (exponent,), means, basis, components = np.split(
         body, np.cumsum([1, channels, count * channels])
     )
-    if abs(exponent) > _MAX_EXPONENT:
-        raise ValueError("the EEG components' exponent is out of range")
     centred = basis.reshape(count, channels).T @ components.reshape(count, header.samples)
     codes: NDArray[np.float64] = centred * 2.0 ** (exponent - BASIS_BITS) + means[:, None]
     # The codes were 16 bits wide, so anything beyond is the error of the dropped components.
