@@ -72,5 +72,5 @@ $(BIN)/uv:
 	@touch $@
 
 .venv/installed-dev: .venv/installed
-	@$(UV) --group dev
+	@$(UV) --requirements pyproject.toml --all-extras --group dev
 	@touch $@
