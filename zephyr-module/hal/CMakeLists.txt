@@ -22,9 +22,3 @@ if(CONFIG_FULMINE_MODES)
   file(GLOB sources CONFIGURE_DEPENDS ${FULMINE_DIR}/firmware/lib/modes/*.c)
   zephyr_library_sources(${sources})
 endif()
-
-# Zephyr 4.3 shifts a 32-bit address by 32 there. GCC gives the intended 0, but twister makes the
-# warning an error.
-if(CONFIG_SOC_FULMINE AND TARGET drivers__virtio)
-  target_compile_options(drivers__virtio PRIVATE -Wno-shift-count-overflow)
-endif()

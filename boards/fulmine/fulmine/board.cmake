@@ -5,8 +5,11 @@
 set(SUPPORTED_EMU_PLATFORMS custom)
 
 zephyr_get(FULMINE_EMULATOR SYSBUILD GLOBAL)
-zephyr_get(FULMINE_RUN_ARGS SYSBUILD GLOBAL)
-separate_arguments(run_args UNIX_COMMAND "${FULMINE_RUN_ARGS}")
+
+# The application's options for `fulmine run`, and then the user's, which so take precedence.
+zephyr_get(FULMINE_RUN_ARGS SYSBUILD GLOBAL MERGE REVERSE)
+list(JOIN FULMINE_RUN_ARGS " " run_line)
+separate_arguments(run_args UNIX_COMMAND "${run_line}")
 
 set(launch
   ${PYTHON_EXECUTABLE} ${ZEPHYR_FULMINE_MODULE_DIR}/zephyr-module/scripts/launch.py
