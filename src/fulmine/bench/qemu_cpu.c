@@ -30,8 +30,8 @@ __asm__(".globl _start\n"
 	"addi t0, a0, 1\n"
 	"slli t0, t0, 13\n"
 	"li sp, " EXPANDED(RAM) "\n"
-	"add sp, sp, t0\n"
-	"j run");
+				"add sp, sp, t0\n"
+				"j run");
 
 static void fill(struct workspace *w, uint32_t seed)
 {

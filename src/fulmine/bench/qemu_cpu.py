@@ -49,7 +49,9 @@ def _virt(folder: Path, rounds: int) -> list[str]:
 
 def _compile(elf: Path, ram: int, macros: dict[str, int]) -> None:
     flags = ["-march=rv32imac_zicsr", "-mabi=ilp32", "-O2", "-ffreestanding", "-nostdlib"]
-    flags += [f"-D{name}={value:#x}" for name, value in {**macros, "RAM": ram + _DATA_OFFSET}.items()]
+    flags += [
+        f"-D{name}={value:#x}" for name, value in {**macros, "RAM": ram + _DATA_OFFSET}.items()
+    ]
     flags.append(f"-Wl,-Ttext={ram:#x},--nmagic")
     source = Path(__file__).with_suffix(".c")
     run_tool(f"Building {elf.name}", ["riscv64-unknown-elf-gcc", *flags, source, "-o", elf])

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later */
 
 #include "qemu/osdep.h"
+#include "fulmine/regs/map.h"
 #include "exec/address-spaces.h"
 #include "hw/char/serial-mm.h"
 #include "system/runstate.h"
@@ -8,7 +9,7 @@
 #include "console.h"
 
 #define REGISTER_SHIFT 2
-#define BAUD_BASE 115200
+#define BAUD_BASE (FULMINE_UART_HZ / 16)
 #define FCR_FIFO_ENABLE 0x01
 #define LSR_HOLDING_EMPTY 0x20
 

@@ -24,8 +24,6 @@
 #define TYPE_FULMINE_MACHINE MACHINE_TYPE_NAME("fulmine")
 OBJECT_DECLARE_SIMPLE_TYPE(FulmineMachine, FULMINE_MACHINE)
 
-#define TIMER_HZ 10000000
-
 struct FulmineMachine {
     MachineState parent_obj;
 
@@ -147,7 +145,8 @@ static void fulmine_machine_init(MachineState *machine)
     create_harts(s);
     create_memories(s);
     s->plic = fulmine_plic_create(FULMINE_PLIC_BASE);
-    fulmine_timer_create(FULMINE_CLINT_BASE, FULMINE_MAX_HARTS, TIMER_HZ);
+    fulmine_timer_create(FULMINE_CLINT_BASE, FULMINE_MAX_HARTS,
+                         FULMINE_CLINT_HZ);
     fulmine_console_create(FULMINE_UART_BASE, plic_source(s, FULMINE_UART_IRQ));
     create_network(s);
     attach(s, qdev_new(TYPE_SIFIVE_GPIO), FULMINE_GPIO_BASE, FULMINE_GPIO_IRQ,
