@@ -11,6 +11,7 @@
  * Takes the cipher until fulmine_cipher_xts_end(), unless it fails.
  *
  * @retval -ENOENT The slot has no XTS key.
+ * @retval -ENODEV The setting `cipher` names no engine.
  * @retval -ENOMEM L1 has no room for a tile.
  */
 int fulmine_cipher_xts_begin(unsigned int key_slot, bool decrypt, const uint8_t tweak[16]);

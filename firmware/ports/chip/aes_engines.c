@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+#include <fulmine/aes_engine.h>
+
+#include <string.h>
+
+static const struct fulmine_aes_engine engines[] = {
+	{"software", fulmine_aes_software},
+	{"cluster", fulmine_aes_cluster},
+};
+
+const struct fulmine_aes_engine *fulmine_aes_engine(const char *name)
+{
+	for (size_t i = 0; i < sizeof(engines) / sizeof(engines[0]); i++) {
+		if (strcmp(name, engines[i].name) == 0) {
+			return &engines[i];
+		}
+	}
+	return NULL;
+}
