@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/* What an emulator must get right around the core. Each line of output is one finding. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include <fulmine/hal/board.h>
+#include <fulmine/hal/dma.h>
+#include <fulmine/hal/hwcrypt.h>
+#include <fulmine/l1.h>
+
+#include "clint.h"
+
+#define PLIC_PRIORITY(source) (FULMINE_PLIC_BASE + 4 * (source))
+#define PLIC_ENABLE           (FULMINE_PLIC_BASE + 0x2000)
+#define PLIC_CLAIM            (FULMINE_PLIC_BASE + 0x200004)
+
+#define LOAD_A0(value) ((value) << 20 | 0x513)
+#define RETURN         0x8067
+
+static uint32_t serve(void)
+{
+	uint32_t source = fulmine_hal_read(PLIC_CLAIM);
+
+	if (source != 0) {
+		fulmine_hal_write(PLIC_CLAIM, source);
+	}
+	return source;
+}
+
+static void hold_a_line_high(void)
+{
+	fulmine_hal_write(PLIC_PRIORITY(FULMINE_HWCRYPT_IRQ), 1);
+	fulmine_hal_write(PLIC_ENABLE, 1u << FULMINE_HWCRYPT_IRQ);
+	fulmine_hal_job_irq_enable(FULMINE_HWCRYPT_BASE, FULMINE_JOB_IRQ_ENABLE_ERROR);
+	fulmine_hal_hwcrypt_start(FULMINE_HWCRYPT_OP_ECB, NULL, NULL, 1);
+	printf("claims: %" PRIu32, serve());
+	printf(" %" PRIu32, serve());
+
+	uint32_t source = fulmine_hal_read(PLIC_CLAIM);
+
+	fulmine_hal_job_irq_clear(FULMINE_HWCRYPT_BASE);
+	fulmine_hal_write(PLIC_CLAIM, source);
+	printf(" %" PRIu32 " %" PRIu32 "\n", source, serve());
+}
+
+static void replace_code_by_dma(void)
+{
+	static uint32_t code[2];
+	uint32_t *l1 = fulmine_l1_alloc(sizeof(code));
+
+	printf("code returns:");
+	for (uint32_t value = 1; value <= 3; value++) {
+		code[0] = LOAD_A0(value);
+		code[1] = RETURN;
+		fulmine_hal_dma_copy(l1, code, sizeof(code));
+		printf(" %d", ((int (*)(void))(uintptr_t)l1)());
+	}
+	printf("\n");
+}
+
+static void use_bytes_on_a_register(void)
+{
+	uintptr_t source = FULMINE_HWCRYPT_BASE + FULMINE_HWCRYPT_SRC;
+
+	fulmine_hal_write(source, 0x11223344);
+	*(volatile uint8_t *)source = 0xff;
+	printf("bytes: %x %" PRIx32 "\n", *(volatile uint8_t *)source, fulmine_hal_read(source));
+}
+
+int main(void)
+{
+	__asm__ volatile(CSR("csrci mstatus, 8"));
+	hold_a_line_high();
+	replace_code_by_dma();
+	use_bytes_on_a_register();
+	return 42;
+}

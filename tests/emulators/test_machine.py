@@ -1,0 +1,42 @@
+"""What each emulator adds to the core: interrupts, translated code, time and counts."""
+
+import time
+
+import pytest
+
+from fulmine.memory_map import HWCRYPT
+from support.firmware import EMULATORS, run_c
+
+pytestmark = pytest.mark.slow
+
+
+def test_the_board_around_the_core(program, emulator):
+    run = run_c(program("machine"), emulator)
+    assert run.console.splitlines() == [
+        f"claims: {HWCRYPT.irq} {HWCRYPT.irq} {HWCRYPT.irq} 0",
+        "code returns: 1 2 3",
+        "bytes: 0 11223344",
+    ]
+    assert run.exit_code == 42
+    assert "fulmine: hwcrypt" in run.log
+
+
+def test_in_real_time_the_board_is_never_ahead(program, emulator):
+    elf = program("clock")
+    started = time.monotonic()
+    run = run_c(elf, emulator, full_speed=False)
+    assert 1 <= run.ledger["virtual_s"] <= time.monotonic() - started
+
+
+def test_at_full_speed_idle_time_is_skipped(program, emulator):
+    run = run_c(program("clock"), emulator, timeout=300)
+    assert run.ledger["virtual_s"] == pytest.approx(400, abs=0.5)
+
+
+def test_both_emulators_count_every_harts_instructions_alike(program):
+    runs = [run_c(program("team"), emulator) for emulator in EMULATORS]
+    assert [run.exit_code for run in runs] == [0, 0]
+    first, second = (run.ledger["regions"]["team"] for run in runs)
+    assert first == second
+    # Each round lasts as long as its slowest hart: 80,000 calls of at least five instructions.
+    assert first["cycles"] > 8 * 80_000 * 5

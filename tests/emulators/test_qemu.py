@@ -1,0 +1,30 @@
+"""What only QEMU offers: its log, its trace events and its benchmarks."""
+
+import re
+
+import pytest
+
+from fulmine import bench
+from fulmine_gateway.errors import InputError
+from support.firmware import run_c
+
+pytestmark = pytest.mark.slow
+
+
+def test_trace_events_show_accesses_lines_and_the_exit(program):
+    log = run_c(program("machine"), "qemu", tuning=["log=trace:fulmine_*"]).log
+    assert re.search(r"fulmine_write hwcrypt\+0x014 hart 0 retired \d+\n", log)
+    assert "fulmine_irq source 6 level 1" in log
+    assert "fulmine_exit status 42" in log
+
+
+def test_an_unknown_setting_is_refused(program):
+    with pytest.raises(InputError, match="no setting 'quantum'"):
+        run_c(program("machine"), "qemu", tuning=["quantum=100"])
+
+
+@pytest.mark.parametrize("name", ["qemu-cpu", "qemu-idle"])
+def test_the_benchmark_runs(name):
+    (row,) = bench.measure(bench.Options(frozenset([name]), repeats=1, quick=True))
+    assert row.name == name
+    assert min(row.ours, row.peer) > 0
