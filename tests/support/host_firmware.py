@@ -14,7 +14,9 @@ SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 def build(program, sources, libraries=(), flags=SANITIZERS):
     """Compile `sources` with the host port and these folders of firmware/lib."""
     folders = [share("firmware", "ports", "host")]
-    folders += [share("firmware", "lib", name) for name in ("l1", *libraries)]
+    folders += [
+        share("firmware", "lib", name) for name in dict.fromkeys(("l1", "convolution", *libraries))
+    ]
     subprocess.run(
         [
             *("cc", "-std=c11", "-O1", "-g", "-pthread", "-Wall", "-Wextra", "-Werror", *flags),

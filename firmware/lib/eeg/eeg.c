@@ -19,12 +19,11 @@
 #define DOUBLE_ONE           ((uint64_t)DOUBLE_BIAS << DOUBLE_FRACTION_BITS)
 
 _Static_assert(sizeof(struct fulmine_eeg_header) == 24, "the header is sent as it lies in memory");
-_Static_assert(FULMINE_EEG_HARTS >= 1 && FULMINE_EEG_HARTS <= FULMINE_CLUSTER_HARTS, "1 to 4");
 
 /* What lies in L1. */
 struct eeg_work {
 	struct eeg_pca pca;
-	struct eeg_dwt_scratch scratch[FULMINE_EEG_HARTS];
+	struct eeg_dwt_scratch scratch[FULMINE_CLUSTER_HARTS];
 	uint64_t energies[FULMINE_EEG_COMPONENTS][EEG_BANDS];
 };
 
@@ -50,18 +49,17 @@ static void number_channels(struct fulmine_eeg_montage *montage)
 	}
 }
 
-int fulmine_eeg_init(struct fulmine_eeg *eeg, const struct fulmine_sensor *sensor)
+int fulmine_eeg_init(struct fulmine_eeg *eeg, const struct fulmine_sensor *sensor,
+		     unsigned int harts)
 {
 	memset(eeg, 0, sizeof(*eeg));
 	if (sensor->channels < 1 || sensor->channels > FULMINE_EEG_MAX_CHANNELS) {
 		return -ERANGE;
 	}
-	eeg->work = fulmine_l1_alloc(sizeof(*eeg->work));
-	if (eeg->work == NULL) {
-		return -ENOMEM;
+	if (harts < 1 || harts > FULMINE_CLUSTER_HARTS) {
+		return -EINVAL;
 	}
-	eeg_pca_init(&eeg->work->pca, (int)sensor->channels);
-	memset(eeg->work->energies, 0, sizeof(eeg->work->energies));
+	eeg->harts = (uint8_t)harts;
 	eeg->header = (struct fulmine_eeg_header){
 		.version = PAYLOAD_VERSION,
 		.channels = (uint8_t)sensor->channels,
@@ -73,12 +71,6 @@ int fulmine_eeg_init(struct fulmine_eeg *eeg, const struct fulmine_sensor *senso
 		number_channels(&eeg->montage);
 	}
 	return 0;
-}
-
-void fulmine_eeg_deinit(struct fulmine_eeg *eeg)
-{
-	fulmine_l1_free(eeg->work);
-	eeg->work = NULL;
 }
 
 int fulmine_eeg_use_model(struct fulmine_eeg *eeg, const struct fulmine_model *model)
@@ -114,8 +106,13 @@ static void dwt_task(void *argument, unsigned int hart, unsigned int harts)
 {
 	struct eeg_work *work = argument;
 
-	for (int k = (int)hart; k < work->pca.count; k += (int)harts) {
-		eeg_dwt_energies(work->pca.out.series[k], work->energies[k], &work->scratch[hart]);
+	for (int k = (int)hart; k < FULMINE_EEG_COMPONENTS; k += (int)harts) {
+		if (k < work->pca.count) {
+			eeg_dwt_energies(work->pca.out.series[k], work->energies[k],
+					 &work->scratch[hart]);
+		} else {
+			memset(work->energies[k], 0, sizeof(work->energies[k]));
+		}
 	}
 }
 
@@ -146,24 +143,32 @@ static void classify(struct fulmine_eeg *eeg)
 	}
 }
 
-void fulmine_eeg_analyse(struct fulmine_eeg *eeg)
+int fulmine_eeg_analyse(struct fulmine_eeg *eeg)
 {
+	fulmine_eeg_release(eeg);
+	eeg->work = fulmine_l1_alloc(sizeof(*eeg->work));
+	if (eeg->work == NULL) {
+		return -ENOMEM;
+	}
+
 	struct eeg_pca *pca = &eeg->work->pca;
-	int16_t *second_half = &pca->samples[FULMINE_EEG_HOP * pca->channels];
+	int16_t *second_half = &pca->samples[FULMINE_EEG_HOP * eeg->header.channels];
 
 	fulmine_region_begin("pca");
+	eeg_pca_init(pca, eeg->header.channels);
 	fulmine_copy_in(pca->samples, eeg->hops[!eeg->newer], hop_size(eeg));
 	fulmine_copy_wait(fulmine_copy_in(second_half, eeg->hops[eeg->newer], hop_size(eeg)));
-	fulmine_cluster_run(eeg_pca_task, pca, FULMINE_EEG_HARTS);
+	fulmine_cluster_run(eeg_pca_task, pca, eeg->harts);
 	fulmine_region_end();
 
 	fulmine_region_begin("dwt");
-	fulmine_cluster_run(dwt_task, eeg->work, FULMINE_EEG_HARTS);
+	fulmine_cluster_run(dwt_task, eeg->work, eeg->harts);
 	fulmine_region_end();
 
 	fulmine_region_begin("svm");
 	classify(eeg);
 	fulmine_region_end();
+	return 0;
 }
 
 size_t fulmine_eeg_payload(struct fulmine_eeg *eeg, bool raw,
@@ -187,4 +192,10 @@ size_t fulmine_eeg_payload(struct fulmine_eeg *eeg, bool raw,
 		*piece++ = (struct fulmine_piece){out->series, count * sizeof(out->series[0])};
 	}
 	return (size_t)(piece - pieces);
+}
+
+void fulmine_eeg_release(struct fulmine_eeg *eeg)
+{
+	fulmine_l1_free(eeg->work);
+	eeg->work = NULL;
 }

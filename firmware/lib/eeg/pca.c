@@ -17,10 +17,17 @@
 
 void eeg_pca_init(struct eeg_pca *pca, int channels)
 {
-	/* The kernels work on whole blocks, and rely on zeros beyond the last channel. */
-	memset(pca, 0, sizeof(*pca));
 	pca->channels = channels;
 	pca->count = channels < FULMINE_EEG_COMPONENTS ? channels : FULMINE_EEG_COMPONENTS;
+
+	/* The kernels work on whole blocks and on all components, so the surplus must be zero. */
+	memset(pca->weights, 0, sizeof(pca->weights));
+	for (int channel = channels; channel % BLOCK != 0; channel++) {
+		UNROLLED
+		for (int t = 0; t < FULMINE_EEG_WINDOW; t++) {
+			pca->centred[t][channel] = 0;
+		}
+	}
 }
 
 static void measure(struct eeg_pca *pca, int channel)

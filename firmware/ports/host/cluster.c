@@ -7,6 +7,7 @@
 #include <fulmine/port/cluster.h>
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,7 +63,13 @@ void *fulmine_cluster_memory(size_t *size)
 		STACKS = (FULMINE_CLUSTER_HARTS - 1) * FULMINE_CLUSTER_STACK
 	};
 	static _Alignas(16) uint8_t l1[FULMINE_L1_SIZE - STACKS];
+	static bool powered;
 
+	/* SRAM does not start as zeros, and no code may count on them. */
+	if (!powered) {
+		memset(l1, 0x7b, sizeof(l1));
+		powered = true;
+	}
 	*size = sizeof(l1);
 	return l1;
 }

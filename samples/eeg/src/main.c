@@ -13,6 +13,11 @@
 #include <fulmine/settings.h>
 #include <fulmine/uplink.h>
 
+/* Build with 1 to see what the other three harts are worth. */
+#ifndef FULMINE_EEG_HARTS
+#define FULMINE_EEG_HARTS FULMINE_CLUSTER_HARTS
+#endif
+
 static struct fulmine_eeg eeg;
 
 static int fail(const char *cause, int error)
@@ -56,13 +61,26 @@ static void announce(const struct fulmine_eeg_header *window)
 	}
 }
 
+static int process_window(bool raw)
+{
+	struct fulmine_piece pieces[FULMINE_EEG_MAX_PIECES];
+	int error = fulmine_eeg_analyse(&eeg);
+
+	if (error == 0) {
+		announce(&eeg.header);
+		error = fulmine_uplink_sendv(FULMINE_KIND_EEG, pieces,
+					     fulmine_eeg_payload(&eeg, raw, pieces));
+		fulmine_eeg_release(&eeg);
+	}
+	return error;
+}
+
 /* Returns at the end of the input. */
 static int stream(bool raw)
 {
 	unsigned long windows = 0;
 
 	for (;;) {
-		struct fulmine_piece pieces[FULMINE_EEG_MAX_PIECES];
 		uint64_t first;
 		const int frames =
 			fulmine_sensor_read(fulmine_eeg_hop(&eeg), FULMINE_EEG_HOP, &first);
@@ -77,16 +95,13 @@ static int stream(bool raw)
 		if (!fulmine_eeg_push(&eeg, first)) {
 			continue;
 		}
-		fulmine_eeg_analyse(&eeg);
-		announce(&eeg.header);
 		windows++;
 
-		const size_t count = fulmine_eeg_payload(&eeg, raw, pieces);
-		const int error = fulmine_uplink_sendv(FULMINE_KIND_EEG, pieces, count);
+		const int error = process_window(raw);
 
 		/* A full outbox loses this window, which the uplink counts; later ones may fit. */
 		if (error != 0 && error != -ENOSPC) {
-			return fail("cannot send a window", error);
+			return fail("cannot process a window", error);
 		}
 	}
 }
@@ -101,9 +116,9 @@ int main(void)
 	if (error != 0) {
 		return fail("the ADC has no input", error);
 	}
-	error = fulmine_eeg_init(&eeg, &sensor);
+	error = fulmine_eeg_init(&eeg, &sensor, FULMINE_EEG_HARTS);
 	if (error != 0) {
-		return fail(error == -ERANGE ? "the input has over 23 channels" : "L1 is full",
+		return fail(error == -ERANGE ? "the input has over 23 channels" : "no such harts",
 			    error);
 	}
 	error = fulmine_uplink_init(&uplink);

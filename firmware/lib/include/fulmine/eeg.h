@@ -4,8 +4,9 @@
  * @file
  * @brief Seizure detection as in section VI-C of the Fulmine paper: PCA, wavelet energies, SVM.
  *
- * Fill fulmine_eeg_hop() with samples and push it. Whenever that completes a window, analyse it
- * and send its payload. Make all calls on hart 0. docs/eeg.md has the arithmetic and the formats.
+ * Fill fulmine_eeg_hop() with samples and push it. Whenever that completes a window, analyse it,
+ * send its payload and release it. Nothing stays in L1 between windows, so the cluster may lose
+ * power then. Make all calls on hart 0. docs/eeg.md has the arithmetic and the formats.
  */
 
 #ifndef FULMINE_EEG_H_
@@ -30,11 +31,6 @@ extern "C" {
 #define FULMINE_EEG_MAX_CHANNELS 23
 #define FULMINE_EEG_COMPONENTS   9
 #define FULMINE_EEG_MAX_PIECES   6
-
-/** How many harts share a window. The results do not depend on it. */
-#ifndef FULMINE_EEG_HARTS
-#define FULMINE_EEG_HARTS FULMINE_CLUSTER_HARTS
-#endif
 
 /** The ADC's descriptor for EEG, as far as there are channels. The node only passes it on. */
 struct fulmine_eeg_montage {
@@ -78,21 +74,21 @@ struct fulmine_eeg {
 	uint64_t next_sample;
 	bool started;
 	uint8_t newer;
-	int16_t hops[2][FULMINE_EEG_HOP * FULMINE_EEG_MAX_CHANNELS];
+	uint8_t harts;
+	__attribute__((aligned(4))) int16_t hops[2][FULMINE_EEG_HOP * FULMINE_EEG_MAX_CHANNELS];
 };
 
 /**
- * Prepares for an opened sensor, and takes 36 kB of L1. There is no detector yet.
+ * Prepares for an opened sensor. There is no detector yet.
  *
  * A sensor that does not describe its channels is taken to give microvolts.
  *
+ * @param harts How many share a window, from 1. The results do not depend on it.
  * @retval -ERANGE The sensor has too many channels.
- * @retval -ENOMEM L1 has no room.
+ * @retval -EINVAL The cluster has no such number of harts.
  */
-int fulmine_eeg_init(struct fulmine_eeg *eeg, const struct fulmine_sensor *sensor);
-
-/** Gives L1 back. */
-void fulmine_eeg_deinit(struct fulmine_eeg *eeg);
+int fulmine_eeg_init(struct fulmine_eeg *eeg, const struct fulmine_sensor *sensor,
+		     unsigned int harts);
 
 /**
  * Detects with this model from the next window on. Its bytes must stay in place.
@@ -112,8 +108,13 @@ int16_t *fulmine_eeg_hop(struct fulmine_eeg *eeg);
  */
 bool fulmine_eeg_push(struct fulmine_eeg *eeg, uint64_t first_sample);
 
-/** Runs the regions `pca`, `dwt` and `svm` on the window, and sets the header's verdict. */
-void fulmine_eeg_analyse(struct fulmine_eeg *eeg);
+/**
+ * Runs the regions `pca`, `dwt` and `svm` on the window, and sets the header's verdict.
+ *
+ * @retval 0 Done. The results take 36 kB of L1 until fulmine_eeg_release().
+ * @retval -ENOMEM L1 has no room.
+ */
+int fulmine_eeg_analyse(struct fulmine_eeg *eeg);
 
 /**
  * Lists the parts of the analysed window's payload, for fulmine_uplink_sendv().
@@ -123,6 +124,9 @@ void fulmine_eeg_analyse(struct fulmine_eeg *eeg);
  */
 size_t fulmine_eeg_payload(struct fulmine_eeg *eeg, bool raw,
 			   struct fulmine_piece pieces[FULMINE_EEG_MAX_PIECES]);
+
+/** Gives L1 back, which ends the payload's life. */
+void fulmine_eeg_release(struct fulmine_eeg *eeg);
 
 #ifdef __cplusplus
 }
