@@ -25,10 +25,6 @@ list(TRANSFORM mbedtls_sources REPLACE ".+" "${FULMINE_MBEDTLS_DIR}/library/\\0.
 add_library(mbedtls STATIC ${mbedtls_sources})
 target_include_directories(mbedtls SYSTEM PUBLIC "${FULMINE_MBEDTLS_DIR}/include" "${net}/include")
 target_compile_definitions(mbedtls PUBLIC "MBEDTLS_CONFIG_FILE=<fulmine_mbedtls_config.h>")
-# Every byte sent passes through these two; inlined and unrolled, their state stays in registers.
-set_source_files_properties(
-  "${FULMINE_MBEDTLS_DIR}/library/chacha20.c" "${FULMINE_MBEDTLS_DIR}/library/poly1305.c"
-  PROPERTIES COMPILE_OPTIONS -O3)
 
 file(GLOB network_sources CONFIGURE_DEPENDS "${net}/*.c")
 add_library(network OBJECT ${network_sources})

@@ -76,8 +76,8 @@ def test_the_link_drops_in_mid_publish_twenty_times_and_the_heap_stays_flat(stac
     assert sender.counters(run.console)["connections"] == len(link.connections) == 21
     heap = [tuple(map(int, pair)) for pair in re.findall(r"used=(\d+) extent=(\d+)", run.console)]
     assert len(heap) > 10
-    assert max(extent for _, extent in heap) < 28 << 10
-    assert heap[-1][0] <= heap[0][0] + 256 and heap[-1][1] <= heap[1][1] + 1024
+    assert max(extent for _, extent in heap) < 20 << 10
+    assert heap[-1][0] <= heap[0][0] + 64 and heap[-1][1] <= heap[1][1] + 512
 
 
 def test_a_frozen_broker_is_noticed_by_its_pings_and_the_back_off_is_jittered(stack, node):
@@ -116,9 +116,7 @@ def test_neither_side_talks_to_a_stranger(stack, node, device, fault):
         "name": (replace(node, server_name="elsewhere"), "for another name"),
         "certificate": (replace(device, name=node.name, ca=node.ca), "refused"),
     }[fault]
-    seen = []
-    with flaky_link(stack.endpoints.mqtt_port, lambda c: seen.append(c.number)) as link:
-        run = send(impostor, link.port, sender.settings([10], give_up_ms=4000))
+    run = send(impostor, stack.endpoints.mqtt_port, sender.settings([10], give_up_ms=4000))
     assert run.exit_code == 2
     assert cause in run.console and "connected" not in run.console
     assert stack.archive.counters(node.name).stored == 0

@@ -39,30 +39,30 @@ static void store_be32(uint8_t bytes[4], uint32_t word)
 	}
 }
 
+/* Word i of the message schedule, from the sixteen before it. */
+static inline uint32_t expand(const uint32_t w[16], int i)
+{
+	uint32_t x = w[(i - 15) % 16], y = w[(i - 2) % 16];
+
+	return w[i % 16] + (rotate(x, 7) ^ rotate(x, 18) ^ x >> 3) + w[(i - 7) % 16] +
+	       (rotate(y, 17) ^ rotate(y, 19) ^ y >> 10);
+}
+
 /* Every byte sent passes through here. Unrolled, the working variables never move. */
 static void compress(uint32_t state[8], const uint8_t block[BLOCK])
 {
-	uint32_t w[64];
+	uint32_t w[16];
 	uint32_t a = state[0], b = state[1], c = state[2], d = state[3];
 	uint32_t e = state[4], f = state[5], g = state[6], h = state[7];
 
-#pragma GCC unroll 16
-	for (int i = 0; i < 16; i++) {
-		w[i] = load_be32(block + 4 * i);
-	}
-#pragma GCC unroll 8
-	for (int i = 16; i < 64; i++) {
-		uint32_t s0 = rotate(w[i - 15], 7) ^ rotate(w[i - 15], 18) ^ w[i - 15] >> 3;
-		uint32_t s1 = rotate(w[i - 2], 17) ^ rotate(w[i - 2], 19) ^ w[i - 2] >> 10;
-
-		w[i] = w[i - 16] + s0 + w[i - 7] + s1;
-	}
-#pragma GCC unroll 8
+#pragma GCC unroll 64
 	for (int i = 0; i < 64; i++) {
+		w[i % 16] = i < 16 ? load_be32(block + 4 * i) : expand(w, i);
+
 		uint32_t choice = g ^ (e & (f ^ g));
 		uint32_t majority = b ^ ((a ^ b) & (b ^ c));
 		uint32_t t1 = h + (rotate(e, 6) ^ rotate(e, 11) ^ rotate(e, 25)) + choice +
-			      round_constants[i] + w[i];
+			      round_constants[i] + w[i % 16];
 		uint32_t t2 = (rotate(a, 2) ^ rotate(a, 13) ^ rotate(a, 22)) + majority;
 
 		h = g;

@@ -9,7 +9,7 @@
 
 #define MTIMECMP     (FULMINE_CLINT_BASE + 0x4000)
 #define MTIME        (FULMINE_CLINT_BASE + 0xbff8)
-#define TICKS_PER_US 10
+#define TICKS_PER_US (FULMINE_CLINT_HZ / 1000000)
 
 #define PLIC_SOURCES          64
 #define PLIC_PRIORITY(source) (FULMINE_PLIC_BASE + 4 * (source))
