@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/**
+ * @file
+ * @brief The running image and model, which updates replace. See docs/updates.md.
+ *
+ * The uplink downloads, installs and confirms updates by itself. An application only has to take
+ * its model from here.
+ */
+
+#ifndef FULMINE_UPDATE_H_
+#define FULMINE_UPDATE_H_
+
+#include <stdbool.h>
+
+#include <fulmine/model.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/**
+ * Opens the newest whole model in flash. It is the same one until the next reset.
+ *
+ * @return As fulmine_model_open().
+ */
+int fulmine_update_open_model(struct fulmine_model *model);
+
+/** Whether MCUboot has swapped this image in, and will swap it out again at the next reset. */
+bool fulmine_update_on_trial(void);
+
+/**
+ * Keeps the image that is on trial, if there is one. The uplink calls this once the gateway has
+ * acknowledged a frame of the current stream; an application without the uplink must, within 60 s.
+ *
+ * @return 0, or the flash's error.
+ */
+int fulmine_update_confirm(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* FULMINE_UPDATE_H_ */
