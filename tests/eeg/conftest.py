@@ -14,7 +14,7 @@ def build_sample(tmp_path_factory):
     def build(*flags):
         program = tmp_path_factory.mktemp("host") / "eeg"
         main = share("samples", "eeg", "src", "main.c")
-        return host_firmware.build(program, [main], ["eeg", "model"], flags)
+        return host_firmware.build(program, [main], ["digest", "eeg", "model"], flags)
 
     return build
 

@@ -18,7 +18,9 @@ FILE = MODEL.to_bytes()
 @pytest.fixture(scope="module")
 def read_in_c(tmp_path_factory):
     source = Path(__file__).with_name("list_models.c")
-    program = host_firmware.build(tmp_path_factory.mktemp("host") / "list", [source], ["model"])
+    program = host_firmware.build(
+        tmp_path_factory.mktemp("host") / "list", [source], ["digest", "model"]
+    )
 
     def read(files):
         stream = b"".join(struct.pack("<I", len(file)) + file for file in files)

@@ -162,7 +162,7 @@ def test_each_feature_is_pywavelets(component, band, stream, tmp_path):
 
 @pytest.mark.parametrize("harts", [1, 3])
 def test_the_number_of_harts_changes_no_bit(harts, stream, build_sample):
-    fewer = build_sample(f"-DFULMINE_EEG_HARTS={harts}")
+    fewer = build_sample(f"-DFULMINE_HARTS={harts}")
     assert stream(None, GENERAL_MODEL, program=fewer) == stream(None, GENERAL_MODEL)
 
 

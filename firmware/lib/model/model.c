@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include <fulmine/digest.h>
+
 #define FORMAT       1
 #define ALIGNMENT    16
 #define MAX_SECTIONS 1024
@@ -26,24 +28,6 @@ struct header {
 	uint32_t sections;
 	struct entry table[];
 };
-
-/* zlib's CRC-32, four bits at a time. */
-static uint32_t checksum(const uint8_t *bytes, size_t length)
-{
-	static const uint32_t table[16] = {
-		0x00000000, 0x1db71064, 0x3b6e20c8, 0x26d930ac, 0x76dc4190, 0x6b6b51f4,
-		0x4db26158, 0x5005713c, 0xedb88320, 0xf00f9344, 0xd6d6a3e8, 0xcb61b38c,
-		0x9b64c2b0, 0x86d3d2d4, 0xa00ae278, 0xbdbdf21c,
-	};
-	uint32_t crc = UINT32_MAX;
-
-	for (size_t i = 0; i < length; i++) {
-		crc ^= bytes[i];
-		crc = (crc >> 4) ^ table[crc & 15];
-		crc = (crc >> 4) ^ table[crc & 15];
-	}
-	return ~crc;
-}
 
 /* Sections follow the table in its order, and do not overlap. */
 static bool table_fits(const struct header *header)
@@ -78,7 +62,8 @@ int fulmine_model_open(struct fulmine_model *model, const void *bytes, size_t ca
 		return -ENOTSUP;
 	}
 	if (header->size > capacity || !table_fits(header) ||
-	    checksum((const uint8_t *)bytes + sealed, header->size - sealed) != header->crc) {
+	    fulmine_crc32(0, (const uint8_t *)bytes + sealed, header->size - sealed) !=
+		    header->crc) {
 		return -EBADMSG;
 	}
 	*model = (struct fulmine_model){

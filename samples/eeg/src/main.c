@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include <fulmine/eeg.h>
+#include <fulmine/port/power.h>
 #include <fulmine/port/sensor.h>
 #include <fulmine/port/store.h>
 #include <fulmine/regs/map.h>
@@ -14,8 +15,8 @@
 #include <fulmine/uplink.h>
 
 /* Build with 1 to see what the other three harts are worth. */
-#ifndef FULMINE_EEG_HARTS
-#define FULMINE_EEG_HARTS FULMINE_CLUSTER_HARTS
+#ifndef FULMINE_HARTS
+#define FULMINE_HARTS FULMINE_CLUSTER_HARTS
 #endif
 
 static struct fulmine_eeg eeg;
@@ -116,7 +117,7 @@ int main(void)
 	if (error != 0) {
 		return fail("the ADC has no input", error);
 	}
-	error = fulmine_eeg_init(&eeg, &sensor, FULMINE_EEG_HARTS);
+	error = fulmine_eeg_init(&eeg, &sensor, FULMINE_HARTS);
 	if (error != 0) {
 		return fail(error == -ERANGE ? "the input has over 23 channels" : "no such harts",
 			    error);
@@ -128,6 +129,7 @@ int main(void)
 	printf("eeg: %u channels, sending %s\n", (unsigned int)sensor.channels,
 	       raw ? "exact samples" : "principal components");
 	load_detector();
+	fulmine_power_set_sensor_sleep(FULMINE_POWER_SLEEP_DEEP);
 
 	const int status = stream(raw);
 
