@@ -14,7 +14,8 @@ def build_sample(tmp_path_factory):
     def build(*flags):
         program = tmp_path_factory.mktemp("host") / "eeg"
         main = share("samples", "eeg", "src", "main.c")
-        return host_firmware.build(program, [main], ["digest", "eeg", "model"], flags)
+        slots = share("firmware", "lib", "update", "slots.c")
+        return host_firmware.build(program, [main, slots], ["digest", "eeg", "model"], flags)
 
     return build
 

@@ -9,9 +9,8 @@
 #include <fulmine/eeg.h>
 #include <fulmine/port/power.h>
 #include <fulmine/port/sensor.h>
-#include <fulmine/port/store.h>
-#include <fulmine/regs/map.h>
 #include <fulmine/settings.h>
+#include <fulmine/update.h>
 #include <fulmine/uplink.h>
 
 /* Build with 1 to see what the other three harts are worth. */
@@ -31,8 +30,7 @@ static void load_detector(void)
 {
 	struct fulmine_model model;
 	const char *lack = NULL;
-	int error = fulmine_model_open(&model, fulmine_store_flash(FULMINE_PARTITION_MODELS_OFFSET),
-				       FULMINE_PARTITION_MODELS_SIZE);
+	int error = fulmine_update_open_model(&model);
 
 	if (error != 0) {
 		lack = error == -ENOENT ? "flash holds no model" : "the model is unreadable";
