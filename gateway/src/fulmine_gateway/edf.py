@@ -57,9 +57,10 @@ class EdfExport:
             )
         self._end = end
         self.duration_s = float(self._records * self._record_s)
-        self.seizures = self._within(recording.seizures())
+        self.seizures = self._within(recording.seizures(), end)
+        padded_end = self._first + self._records * self._record_samples
         padding = Span(end / recording.rate_hz, math.inf)
-        self.gaps = self._within([*recording.holes(), padding])
+        self.gaps = self._within(recording.holes(), end) + self._within([padding], padded_end)
 
         notes = [(span, "seizure") for span in self.seizures] + [(g, "gap") for g in self.gaps]
         self._notes = [_annotation(span, text) for span, text in sorted(notes)]
@@ -100,10 +101,11 @@ class EdfExport:
         notes = b"".join(self._notes[at : at + self._notes_per_record])
         return (time_keeping + notes).ljust(2 * self._note_words, b"\0")
 
-    def _within(self, spans: list[Span]) -> list[Span]:
-        """Spans in the file's own time, cut to its length."""
+    def _within(self, spans: list[Span], end: int) -> list[Span]:
+        """Spans in the file's own time, cut off at the sample `end`."""
         origin_s = self._first / self._recording.rate_hz
-        cut = (Span(max(a - origin_s, 0), min(b - origin_s, self.duration_s)) for a, b in spans)
+        end_s = end / self._recording.rate_hz
+        cut = (Span(max(a - origin_s, 0), min(b, end_s) - origin_s) for a, b in spans)
         return [span for span in cut if span.end_s - span.start_s > 0.5 / self._recording.rate_hz]
 
     def _make_header(self) -> bytes:

@@ -70,7 +70,7 @@ def _add_seizure(ledger: Ledger, stream_id: int, start_s: float, end_s: float) -
 
 HANDLER = Handler(
     Kind.EEG,
-    lambda payload: eeg.decode(payload).header,
+    eeg.check,
     position=lambda window: window.start_s,
     index=index,
     expire=expire,

@@ -104,7 +104,7 @@ streams = Table(
 gaps = Table(
     "gaps",
     metadata,
-    Column("stream_id", ForeignKey("streams.id"), primary_key=True),
+    Column("stream_id", BigInteger, ForeignKey("streams.id"), primary_key=True),
     Column("last", U64, primary_key=True),
     _required("first", U64),
 )
@@ -149,7 +149,7 @@ frames = Table(
 seizures = Table(
     "seizures",
     metadata,
-    Column("stream_id", ForeignKey("streams.id"), primary_key=True),
+    Column("stream_id", BigInteger, ForeignKey("streams.id"), primary_key=True),
     Column("end_s", Double, primary_key=True),
     _required("start_s", Double),
     _required("received", Double),
@@ -159,7 +159,7 @@ alerts = Table(
     "alerts",
     metadata,
     _id(),
-    Column("stream_id", ForeignKey("streams.id"), nullable=False),
+    Column("stream_id", BigInteger, ForeignKey("streams.id"), nullable=False),
     _required("kind", String),
     _required("position", Double),
     _required("created", Double),
