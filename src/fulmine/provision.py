@@ -99,12 +99,20 @@ class Device:
         )
 
 
-def key_store(device: Device | None, extra: Mapping[int, bytes] | None = None) -> bytes:
+def key_store(
+    device: Device | None,
+    extra: Mapping[int, bytes] | None = None,
+    *,
+    options: Mapping[str, str | bytes] | None = None,
+) -> bytes:
     """The key store's file, with `extra` keys by slot.
 
     Without a device the frame keys are random and known to nobody. The node then sends nothing,
-    but it seals each frame, so that a report has the cost of that.
+    but it seals each frame, so that a report has the cost of that. `options` are those of
+    `settings`: one that moves the cipher into software lets firmware read its key.
     """
+    in_software = (options or {}).get("cipher", "hwcrypt") != "hwcrypt"
+    readable = {*_READABLE, Slot.FRAME_XTS} if in_software else _READABLE
     keys: dict[int, bytes] = {
         Slot.FRAME_XTS: device.xts_key if device else os.urandom(_FRAME_KEY),
         Slot.FRAME_MAC: device.mac_key if device else os.urandom(_FRAME_KEY),
@@ -116,7 +124,7 @@ def key_store(device: Device | None, extra: Mapping[int, bytes] | None = None) -
             raise InputError(f"the key store has no slot {slot} for {len(key)} bytes")
     slots = ((slot, keys.get(slot, b"")) for slot in range(_SLOT_COUNT))
     return _KEY_STORE_HEADER + b"".join(
-        _SLOT.pack(slot in _READABLE, len(key), key) for slot, key in slots
+        _SLOT.pack(slot in readable, len(key), key) for slot, key in slots
     )
 
 

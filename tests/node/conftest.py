@@ -2,6 +2,7 @@ from itertools import count
 
 import pytest
 
+from fulmine.memory_map import FLASH
 from fulmine.provision import Device
 from fulmine_gateway.registry import Registry
 from fulmine_gateway.state import State
@@ -36,14 +37,23 @@ def fram(tmp_path):
 
 
 @pytest.fixture
-def power_on(program, fram, gateway):
+def flash(tmp_path):
+    """Zeros, which take no disk and are not blank, so that a missing erase shows."""
+    path = tmp_path / "flash.bin"
+    with path.open("wb") as file:
+        file.truncate(FLASH.size)
+    return path
+
+
+@pytest.fixture
+def power_on(program, fram, flash, gateway):
     """Resets the test's one board, which keeps its FRAM, and gives it a new stream."""
     running, streams = [], count(1)
 
     def start():
         while running:
             running.pop().power_off()
-        running.append(node := puppet.Puppet(program, fram, gateway))
+        running.append(node := puppet.Puppet(program, fram, flash, gateway))
         node.stream(next(streams))
         return node
 

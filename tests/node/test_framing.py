@@ -15,7 +15,7 @@ from fulmine_gateway import frame
 from fulmine_gateway.frame import Kind
 from fulmine_gateway.payloads import ack, status
 
-COMMAND = 129
+COMMAND = 160
 
 
 def scatter(rng, data):
@@ -88,8 +88,9 @@ def test_the_longest_status_is_whole_and_odd_text_is_tamed(boot, power_on, devic
     assert status.decode(payload).name == "a?b?c???" + "x" * 24
     assert status.decode(payload).command_counter == 2**64 - 1
     widest = json.loads(payload[1:]) | dict.fromkeys(["previous_frames", "previous_us"], 2**64 - 1)
-    widest |= dict.fromkeys(["lost", "pending"], 2**32 - 1)
-    assert 1 + len(json.dumps(widest, separators=",:")) <= 448
+    widest |= dict.fromkeys(["lost", "pending", "model_version"], 2**32 - 1)
+    widest["image_version"] = "255.255.65535+4294967295"
+    assert 1 + len(json.dumps(widest, separators=",:")) <= 512
 
 
 @pytest.mark.parametrize("blank", ["keys", "settings", "both", "no device"])
@@ -117,7 +118,7 @@ def test_a_command_runs_once_also_across_a_reset(boot, gateway):
     node.poll(0)
     node.downlink += [first, first, second, first, gateway.seal(COMMAND, command(99, version=2))]
     node.poll(0)
-    assert node.commands == [(129, b""), (130, b"go")]
+    assert node.commands == [(160, b""), (161, b"go")]
     assert node.counters().rejected == 3
 
     node = boot()

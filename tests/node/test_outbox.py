@@ -208,7 +208,7 @@ def test_every_accepted_frame_survives_power_cuts_and_a_bad_network(boot, gatewa
 
 
 def test_a_cut_at_each_byte_of_a_frames_commit_leaves_it_whole_or_absent(boot, gateway):
-    frame_bytes, record_bytes = 48 + 16, 72
+    frame_bytes, record_bytes = 48 + 16, 128
     for budget in range(frame_bytes - 1, frame_bytes + record_bytes + 1):
         node = boot(link_up=False)
         node.send(0, b"kept %d" % budget)

@@ -15,7 +15,7 @@ from fulmine_gateway import frame
 from fulmine_gateway.payloads import ack
 from support.host_firmware import SANITIZERS
 
-POWER_CUT_STATUS = 77
+POWER_CUT_STATUS, RESTART_STATUS = 77, 78
 
 Counters = namedtuple("Counters", "sent acknowledged pending lost resent rejected connections")
 
@@ -24,11 +24,15 @@ class PowerCut(Exception):
     pass
 
 
+class Restart(Exception):
+    pass
+
+
 def build(folder):
     library, net = share("firmware", "lib"), share("firmware", "ports", "baremetal", "net")
     sources = [*Path(__file__).parents[1].glob("node/puppet/*.c"), net / "mqtt.c"]
     sources += [library / "modes" / "tag.c"]
-    for topic in ("uplink", "settings", "digest"):
+    for topic in ("uplink", "settings", "digest", "update", "model"):
         sources += library.glob(f"{topic}/*.c")
     includes = [library / "include", share("regs", "include"), share("core", "include"), net]
     subprocess.run(
@@ -51,6 +55,7 @@ class Gateway:
         self.keys = [frame.KeySet(device.xts_key, device.mac_key)]
         """The accepted sets; it answers with the last."""
         self.alive = True
+        self.on_frame = lambda frame: None
         self.arrivals = []
         self.stored = {}
         self._bytes = {}
@@ -64,7 +69,9 @@ class Gateway:
         opened = frame.unseal(self.name, keys, message)
         identity = opened.stream, opened.sequence
         assert self._bytes.setdefault(identity, message) == message, "a resend must be the same"
-        self.stored[identity] = opened
+        if identity not in self.stored:
+            self.stored[identity] = opened
+            self.on_frame(opened)
         return self.seal(frame.Kind.ACK, ack.encode(ack.merge([identity])))
 
     def seal(self, kind, payload):
@@ -80,18 +87,22 @@ class Gateway:
 class Puppet:
     """One boot of a node. Each function of the program is a method that gives its number."""
 
-    def __init__(self, program, fram, gateway):
+    def __init__(self, program, fram, flash, gateway):
         self.gateway = gateway
         self.link_up = True
         self.bytes_per_poll = 1 << 30
         self.downlink = deque()
         self.commands, self.packets, self.restarts = [], [], 0
         self.on_command = lambda: None
+        self.trial_ended = False
         self._in_session = False
         self._message, self._length = b"", 0
         self._console = tempfile.TemporaryFile()  # noqa: SIM115
         self._process = subprocess.Popen(
-            [program, fram], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._console
+            [program, fram, flash],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._console,
         )
 
     def provision(self, device):
@@ -136,6 +147,8 @@ class Puppet:
         elif name == "restart":
             self.restarts += 1
             self.drop_session()
+        elif name == "end_trial":
+            self.trial_ended = True
         elif name == "command":
             self.commands.append((number, data))
             self.on_command()
@@ -176,6 +189,8 @@ class Puppet:
     def _read(self):
         stream = self._process.stdout
         if not stream.read(4):
+            if self._process.wait() == RESTART_STATUS:
+                raise Restart
             assert self._process.wait() == POWER_CUT_STATUS, self.console()
             raise PowerCut
         name, number, data = (stream.read(*struct.unpack("<I", stream.read(4))) for _ in range(3))

@@ -48,6 +48,7 @@ static struct {
 	bool reading;    /* the transport is still reading the frame before the cursor */
 	uint32_t waited_ms;
 	uint32_t timeouts; /* since the window last moved */
+	uint64_t delivered_stream;
 } window;
 
 static struct fulmine_uplink_counters *counters;
@@ -118,8 +119,14 @@ static void remove_acknowledged(void)
 		frames++;
 	}
 	if (frames > 0) {
+		window.delivered_stream = window.flights[frames - 1].stream;
 		remove_first(frames, false);
 	}
+}
+
+bool fulmine_delivery_has_reached(uint64_t stream)
+{
+	return counters->acknowledged > 0 && window.delivered_stream == stream;
 }
 
 void fulmine_delivery_connected(void)

@@ -18,6 +18,9 @@ void fulmine_delivery_read(size_t offset, uint8_t *piece, size_t length);
 /** Takes the payload of an authentic acknowledgement. Returns whether it is well-formed. */
 bool fulmine_delivery_acknowledge(const uint8_t *payload, size_t length);
 
+/** Whether the last frame that the gateway has acknowledged is of this stream. */
+bool fulmine_delivery_has_reached(uint64_t stream);
+
 /** Runs the resend timer. Returns whether it expired, so that there are frames to send. */
 bool fulmine_delivery_tick(uint32_t elapsed_ms);
 

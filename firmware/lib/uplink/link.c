@@ -11,6 +11,7 @@
 #include <fulmine/settings.h>
 
 #include "delivery.h"
+#include "download.h"
 #include "outbox.h"
 
 #define MAX_DEVICE_NAME 32
@@ -28,12 +29,26 @@ _Static_assert(FULMINE_TRANSPORT_MAX_MESSAGE == sizeof(struct fulmine_frame_head
 static const struct fulmine_uplink_config *application;
 static struct fulmine_uplink_counters *counters;
 
+static bool run_command(uint8_t kind, const uint8_t *body, size_t length)
+{
+	if (kind == FULMINE_KIND_OFFER) {
+		return fulmine_download_offer(body, length);
+	}
+	if (kind == FULMINE_KIND_CHUNK) {
+		return fulmine_download_chunk(body, length);
+	}
+	if (kind < FULMINE_KIND_FIRST_COMMAND || application->on_command == NULL) {
+		return false;
+	}
+	application->on_command(kind, body, length, application->context);
+	return true;
+}
+
 static bool take_command(uint8_t kind, const uint8_t *payload, size_t length)
 {
 	uint64_t counter;
 
-	if (length < COMMAND_HEAD_BYTES || payload[0] != COMMAND_VERSION ||
-	    application->on_command == NULL) {
+	if (length < COMMAND_HEAD_BYTES || payload[0] != COMMAND_VERSION) {
 		return false;
 	}
 	memcpy(&counter, payload + 1, sizeof(counter));
@@ -41,9 +56,7 @@ static bool take_command(uint8_t kind, const uint8_t *payload, size_t length)
 		return false;
 	}
 	fulmine_outbox_set_command_counter(counter);
-	application->on_command(kind, payload + COMMAND_HEAD_BYTES, length - COMMAND_HEAD_BYTES,
-				application->context);
-	return true;
+	return run_command(kind, payload + COMMAND_HEAD_BYTES, length - COMMAND_HEAD_BYTES);
 }
 
 static bool take(uint8_t *message, size_t size)

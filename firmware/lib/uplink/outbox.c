@@ -14,7 +14,7 @@
 #define RECORD_SPACE 128u
 #define RING_START   (2 * RECORD_SPACE)
 
-_Static_assert(sizeof(struct fulmine_outbox_state) == 72, "the record has no padding");
+_Static_assert(sizeof(struct fulmine_outbox_state) == RECORD_SPACE, "the record has no padding");
 
 static struct fulmine_outbox_state state;
 static uint32_t capacity;
@@ -170,6 +170,12 @@ void fulmine_outbox_truncate(uint32_t frames, uint32_t bytes)
 	state.lost += state.frames - frames;
 	state.frames = frames;
 	state.used = bytes;
+	commit();
+}
+
+void fulmine_outbox_set_update(const void *update, size_t length)
+{
+	memcpy(state.update, update, length);
 	commit();
 }
 

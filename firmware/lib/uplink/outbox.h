@@ -11,7 +11,8 @@
 
 #include "frame.h"
 
-#define FULMINE_OUTBOX_MIN_BYTES 4096u
+#define FULMINE_OUTBOX_MIN_BYTES    4096u
+#define FULMINE_OUTBOX_UPDATE_BYTES 56u
 
 struct fulmine_outbox_state {
 	char magic[4];
@@ -26,6 +27,7 @@ struct fulmine_outbox_state {
 	uint64_t stream_frames; /* how many numbers it has used, */
 	uint64_t stream_us;     /* and the time of its last frame */
 	uint64_t command_counter;
+	uint8_t update[FULMINE_OUTBOX_UPDATE_BYTES]; /* download.c's */
 	uint32_t lost;
 	uint32_t crc;
 };
@@ -56,5 +58,6 @@ void fulmine_outbox_remove(uint32_t frames, uint32_t bytes, bool lost);
 void fulmine_outbox_truncate(uint32_t frames, uint32_t bytes);
 
 void fulmine_outbox_set_command_counter(uint64_t counter);
+void fulmine_outbox_set_update(const void *update, size_t length);
 
 #endif /* FULMINE_UPLINK_OUTBOX_H_ */

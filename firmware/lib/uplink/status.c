@@ -1,94 +1,51 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Written without printf, which may be built without 64-bit numbers. */
-
 #include "status.h"
+
+#include <stdio.h>
 
 #include <fulmine/port/board.h>
 #include <fulmine/port/transport.h>
 
-#define VERSION  1
-#define MAX_TEXT 32
+#include "../update/target.h"
 
-struct writer {
-	char *at;
-	char *end;
-};
+#define VERSION 1
 
-static void put_character(struct writer *out, char character)
+static void put_versions(struct fulmine_json *json)
 {
-	if (out->at < out->end) {
-		*out->at++ = character;
+	struct fulmine_image_version image;
+	char text[sizeof("255.255.65535+4294967295")] = "";
+
+	if (fulmine_update_image_version(&image)) {
+		snprintf(text, sizeof(text), "%u.%u.%u+%u", image.major, image.minor,
+			 image.revision, (unsigned int)image.build);
 	}
+	fulmine_json_text(json, "image_version", text);
+	fulmine_json_number(json, "model_version", fulmine_update_model.running_version());
 }
 
-static void put(struct writer *out, const char *json)
-{
-	while (*json != '\0') {
-		put_character(out, *json++);
-	}
-}
-
-/* Whatever would need an escape, or might be a part of a character, becomes a question mark. */
-static void put_text(struct writer *out, const char *key, const char *text)
-{
-	put(out, key);
-	put_character(out, '"');
-	for (int i = 0; text != NULL && text[i] != '\0' && i < MAX_TEXT; i++) {
-		bool plain = text[i] >= ' ' && text[i] <= '~' && text[i] != '"' && text[i] != '\\';
-
-		put_character(out, plain ? text[i] : '?');
-	}
-	put_character(out, '"');
-}
-
-static void put_number(struct writer *out, const char *key, uint64_t number)
-{
-	char digits[21] = {0};
-	char *first = digits + sizeof(digits) - 1;
-
-	do {
-		*--first = (char)('0' + number % 10);
-		number /= 10;
-	} while (number > 0);
-	put(out, key);
-	put(out, first);
-}
-
-static void put_stream(struct writer *out, const char *key, uint64_t stream)
-{
-	char digits[17] = {0};
-
-	for (int i = 15; i >= 0; i--, stream >>= 4) {
-		digits[i] = "0123456789abcdef"[stream & 15];
-	}
-	put_text(out, key, digits);
-}
-
-size_t fulmine_status_format(char payload[FULMINE_STATUS_MAX_BYTES],
-			     const struct fulmine_uplink_config *config,
-			     const struct fulmine_outbox_state *previous)
+void fulmine_status_format(struct fulmine_json *json, const struct fulmine_uplink_config *config,
+			   const struct fulmine_outbox_state *previous)
 {
 	const struct fulmine_outbox_state *outbox = fulmine_outbox_state();
-	struct writer out = {.at = payload, .end = payload + FULMINE_STATUS_MAX_BYTES};
 
-	put_character(&out, VERSION);
-	put_text(&out, "{\"os\":", fulmine_transport_os());
-	put_text(&out, ",\"emulator\":", fulmine_board_emulator());
-	put_text(&out, ",\"name\":", config->name);
-	put_text(&out, ",\"version\":", config->version);
-	put(&out, fulmine_board_full_speed() ? ",\"full_speed\":true" : ",\"full_speed\":false");
+	fulmine_json_begin(json, VERSION);
+	fulmine_json_text(json, "os", fulmine_transport_os());
+	fulmine_json_text(json, "emulator", fulmine_board_emulator());
+	fulmine_json_text(json, "name", config->name);
+	fulmine_json_text(json, "version", config->version);
+	put_versions(json);
+	fulmine_json_literal(json, "full_speed", fulmine_board_full_speed() ? "true" : "false");
 	if (previous->stream_frames > 0) {
-		put_stream(&out, ",\"previous_stream\":", previous->stream);
+		fulmine_json_id(json, "previous_stream", previous->stream);
 	} else {
-		put(&out, ",\"previous_stream\":null");
+		fulmine_json_literal(json, "previous_stream", "null");
 	}
-	put_number(&out, ",\"previous_frames\":", previous->stream_frames);
-	put_number(&out, ",\"previous_us\":", previous->stream_us);
-	put_number(&out, ",\"lost\":", outbox->lost);
-	put_number(&out, ",\"pending\":", outbox->frames);
-	put_number(&out, ",\"command_counter\":", outbox->command_counter);
-	put_number(&out, ",\"max_downlink\":", FULMINE_DOWNLINK_MAX_PAYLOAD);
-	put_character(&out, '}');
-	return (size_t)(out.at - payload);
+	fulmine_json_number(json, "previous_frames", previous->stream_frames);
+	fulmine_json_number(json, "previous_us", previous->stream_us);
+	fulmine_json_number(json, "lost", outbox->lost);
+	fulmine_json_number(json, "pending", outbox->frames);
+	fulmine_json_number(json, "command_counter", outbox->command_counter);
+	fulmine_json_number(json, "max_downlink", FULMINE_DOWNLINK_MAX_PAYLOAD);
+	fulmine_json_end(json);
 }

@@ -15,6 +15,7 @@
 #include <fulmine/settings.h>
 
 #include "delivery.h"
+#include "download.h"
 #include "link.h"
 #include "outbox.h"
 #include "status.h"
@@ -92,8 +93,7 @@ static int keep(const struct fulmine_frame_header *header, const struct fulmine_
 	if (error != 0) {
 		return error;
 	}
-	FULMINE_REGION("outbox")
-	{
+	FULMINE_REGION("outbox") {
 		fulmine_outbox_add(header);
 	}
 	uplink.counters.sent++;
@@ -117,24 +117,39 @@ static void discard(uint32_t offset, const void *data, size_t length)
 	(void)length;
 }
 
-static void send_status_if_due(void)
+static bool has_room_for_report(void)
 {
-	bool due =
+	return fulmine_outbox_room() >= fulmine_frame_size(FULMINE_JSON_MAX_BYTES);
+}
+
+static bool keep_report(uint8_t kind, uint64_t sequence, const struct fulmine_json *json)
+{
+	struct fulmine_frame_header header = header_of(kind, sequence, json->length);
+
+	return keep(&header, &(struct fulmine_piece){json->bytes, json->length}) == 0;
+}
+
+/* The uplink's own frames are never lost: each stays due until there is room. */
+static void send_due_reports(void)
+{
+	/* Not on the stack, of which an application may have little to spare. */
+	static struct fulmine_json json;
+	bool status_due =
 		!stream.announced || (!uplink.full_speed && uplink.now_us >= stream.status_due_us);
 
-	if (!due || fulmine_outbox_room() < fulmine_frame_size(FULMINE_STATUS_MAX_BYTES)) {
-		return;
+	if (status_due && has_room_for_report()) {
+		fulmine_status_format(&json, &uplink.config, &stream.previous);
+		if (keep_report(FULMINE_KIND_STATUS, stream.announced ? stream.next_sequence : 0,
+				&json)) {
+			stream.announced = true;
+			stream.status_due_us = uplink.now_us + STATUS_PERIOD_US;
+		}
 	}
-
-	char payload[FULMINE_STATUS_MAX_BYTES];
-	struct fulmine_piece piece = {
-		payload, fulmine_status_format(payload, &uplink.config, &stream.previous)};
-	struct fulmine_frame_header header = header_of(
-		FULMINE_KIND_STATUS, stream.announced ? stream.next_sequence : 0, piece.length);
-
-	if (keep(&header, &piece) == 0) {
-		stream.announced = true;
-		stream.status_due_us = uplink.now_us + STATUS_PERIOD_US;
+	if (fulmine_download_report_is_due() && has_room_for_report()) {
+		fulmine_download_format_report(&json);
+		if (keep_report(FULMINE_KIND_UPDATE, stream.next_sequence, &json)) {
+			fulmine_download_reported();
+		}
 	}
 }
 
@@ -150,14 +165,15 @@ uint32_t fulmine_uplink_serve(void)
 
 	uint64_t elapsed_ms = uplink.now_us / 1000 - uplink.served_ms;
 	uint32_t sent = uplink.counters.sent;
-	bool expired = fulmine_delivery_tick(elapsed_ms < TICK_MS ? (uint32_t)elapsed_ms : TICK_MS);
+	bool busy = fulmine_delivery_tick(elapsed_ms < TICK_MS ? (uint32_t)elapsed_ms : TICK_MS);
 
 	uplink.served_ms += elapsed_ms;
+	busy |= fulmine_download_step(uplink.now_us, fulmine_delivery_has_reached(stream.id));
 	follow_stream();
-	send_status_if_due();
+	send_due_reports();
 	fulmine_region_end();
 	uplink.serving = false;
-	return expired || uplink.counters.sent != sent ? 0 : TICK_MS;
+	return busy || uplink.counters.sent != sent ? 0 : TICK_MS;
 }
 
 /* Serves the network until the outbox has so much room or the time is over, and says which. */
@@ -204,8 +220,7 @@ int fulmine_uplink_init(const struct fulmine_uplink_config *config)
 
 	int error = -ENOENT;
 
-	FULMINE_REGION("network")
-	{
+	FULMINE_REGION("network") {
 		if (uplink.has_keys) {
 			error = fulmine_link_start(device, &uplink.config, &uplink.counters);
 		}
@@ -217,6 +232,7 @@ int fulmine_uplink_init(const struct fulmine_uplink_config *config)
 	uplink.provisioned = error == 0;
 	if (uplink.provisioned) {
 		uplink.counters.lost = fulmine_outbox_open(device, outbox_bytes);
+		fulmine_download_start();
 	} else {
 		printf("uplink: not provisioned (%s keys or settings), so frames are discarded\n",
 		       error == -ENOENT ? "missing" : "unusable");
@@ -224,7 +240,7 @@ int fulmine_uplink_init(const struct fulmine_uplink_config *config)
 	/* After close() the stream may be the same, and its numbers must not be used again. */
 	follow_stream();
 	if (uplink.provisioned) {
-		send_status_if_due();
+		send_due_reports();
 	}
 	return 0;
 }
@@ -247,7 +263,7 @@ static int send_to_outbox(uint8_t kind, const struct fulmine_piece *pieces, size
 		return -EMSGSIZE;
 	}
 	follow_stream();
-	send_status_if_due();
+	send_due_reports();
 	if (fulmine_outbox_room() < size && !uplink.serving) {
 		await_room(size, uplink.full_speed ? FULMINE_UPLINK_FOREVER : 0);
 	}
@@ -305,8 +321,7 @@ int fulmine_uplink_close(uint32_t timeout_ms)
 	if (uplink.provisioned) {
 		struct fulmine_uplink_counters counters = fulmine_uplink_get_counters();
 
-		FULMINE_REGION("network")
-		{
+		FULMINE_REGION("network") {
 			/* A restored node must not say goodbye under the original's TLS keys. */
 			follow_stream();
 			fulmine_transport_stop();

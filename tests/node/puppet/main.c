@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Usage: puppet FRAM_FILE. Every field is an allocation of its exact size, for ASan's sake. */
+/* Usage: puppet FRAM FLASH. Every field is an allocation of its exact size, for ASan's sake. */
 
 #include <assert.h>
 #include <fcntl.h>
@@ -85,6 +85,8 @@ static void set_board(const struct call *call)
 		board.stream = number(call, 1);
 	} else if (is(call, "full_speed")) {
 		board.full_speed = number(call, 1);
+	} else if (is(call, "cut_power_in_flash_after")) {
+		board.flash_budget = number(call, 1);
 	} else {
 		assert(is(call, "cut_power_after"));
 		board.fram_budget = number(call, 1);
@@ -232,12 +234,14 @@ void call_python(const char *name, uint64_t value, const void *data, size_t leng
 
 int main(int argc, char **argv)
 {
-	assert(argc == 2);
+	assert(argc == 3);
 
 	int fram = open(argv[1], O_RDWR);
 
 	board.fram_size = (uint32_t)lseek(fram, 0, SEEK_END);
 	board.fram = mmap(NULL, board.fram_size, PROT_READ | PROT_WRITE, MAP_SHARED, fram, 0);
+	board.flash = mmap(NULL, FULMINE_FLASH_SIZE, PROT_READ | PROT_WRITE, MAP_SHARED,
+			   open(argv[2], O_RDWR), 0);
 	board.settings = calloc(1, FULMINE_PARTITION_SETTINGS_SIZE);
 
 	/* The firmware's console joins the sanitizers' reports. */

@@ -9,6 +9,7 @@
 
 #include <fulmine/kernels.h>
 #include <fulmine/port/board.h>
+#include <fulmine/port/boot.h>
 #include <fulmine/port/cipher.h>
 #include <fulmine/port/store.h>
 #include <fulmine/region.h>
@@ -16,7 +17,7 @@
 
 #include "puppet.h"
 
-struct board board = {.fram_budget = UINT64_MAX};
+struct board board = {.fram_budget = UINT64_MAX, .flash_budget = UINT64_MAX};
 
 static struct {
 	struct fulmine_aes_key key;
@@ -101,8 +102,43 @@ int fulmine_store_fram_write(uint32_t offset, const void *data, size_t length)
 
 const uint8_t *fulmine_store_flash(uint32_t offset)
 {
-	assert(offset == FULMINE_PARTITION_SETTINGS_OFFSET);
-	return board.settings;
+	return offset == FULMINE_PARTITION_SETTINGS_OFFSET ? board.settings : board.flash + offset;
+}
+
+/* NOR flash: a write only clears bits, and an erase, for which `data` is NULL, sets them. */
+static int change_flash(uint32_t offset, const uint8_t *data, size_t length)
+{
+	bool cut = board.flash_budget-- == 0;
+
+	assert(offset + length <= FULMINE_FLASH_SIZE);
+	for (size_t i = 0; i < (cut ? length / 2 : length); i++) {
+		board.flash[offset + i] = data != NULL ? board.flash[offset + i] & data[i] : 0xff;
+	}
+	if (cut) {
+		_exit(POWER_CUT_STATUS);
+	}
+	return 0;
+}
+
+int fulmine_store_flash_write(uint32_t offset, const void *data, size_t length)
+{
+	return change_flash(offset, data, length);
+}
+
+int fulmine_store_flash_erase(uint32_t offset, size_t length)
+{
+	assert((offset | length) % FULMINE_STORE_FLASH_BLOCK == 0);
+	return change_flash(offset, NULL, length);
+}
+
+void fulmine_boot_end_trial(void)
+{
+	call_python("end_trial", 0, NULL, 0);
+}
+
+void fulmine_boot_restart(void)
+{
+	_exit(RESTART_STATUS);
 }
 
 uint64_t fulmine_board_stream(void)

@@ -15,12 +15,15 @@
 #include <fulmine/uplink.h>
 
 #define POWER_CUT_STATUS 77
+#define RESTART_STATUS   78
 
 struct board {
 	uint8_t *fram; /* a mapped file, so that it outlasts the process */
 	uint32_t fram_size;
-	uint64_t fram_budget; /* bytes that can be written before the power fails */
-	uint8_t *settings;
+	uint64_t fram_budget;  /* bytes that can be written before the power fails */
+	uint8_t *flash;        /* likewise */
+	uint64_t flash_budget; /* whole writes and erases before the one that is cut in half */
+	uint8_t *settings;     /* an allocation of its own, so that ASan guards its end */
 	uint8_t key_store[8 + 16 * 256];
 	uint64_t stream;
 	uint64_t now_us;

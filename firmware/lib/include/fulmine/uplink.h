@@ -33,8 +33,12 @@ enum fulmine_kind {
 	FULMINE_KIND_FACE = 2,
 	FULMINE_KIND_LABEL = 3,
 	FULMINE_KIND_STATUS = 4,
+	FULMINE_KIND_UPDATE = 5,
 	FULMINE_KIND_ACKNOWLEDGEMENT = 128,
-	FULMINE_KIND_FIRST_COMMAND = 129,
+	FULMINE_KIND_OFFER = 129,
+	FULMINE_KIND_CHUNK = 130,
+	/** This one and all above it are the application's. */
+	FULMINE_KIND_FIRST_COMMAND = 160,
 };
 
 /** The longest payload that a node sends, in bytes. */
