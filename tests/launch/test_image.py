@@ -6,7 +6,6 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from fulmine.launch import flash
 from fulmine.launch.image import Chunk, read_image
 from fulmine.memory_map import FLASH, L1, L2, PARTITIONS
 from fulmine_gateway.errors import InputError
@@ -74,14 +73,3 @@ def test_a_damaged_image_loads_or_is_refused(assemble):
             assert all(chunk.within(L1) or chunk.within(L2) for chunk in image.ram)
 
     check()
-
-
-def test_programming_erases_only_the_blocks_that_it_touches(tmp_path):
-    file = tmp_path / "flash.bin"
-    file.write_bytes(bytes(3 * 4096))
-    chunks = [(4096 + 10, b"ab"), (4096 + 20, b"cd"), (5 * 4096, b"ef")]
-    flash.program(file, [Chunk(FLASH.base + offset, data) for offset, data in chunks])
-    expected = bytearray(bytes(4096) + b"\xff" * 4096 + bytes(4096) + b"\xff" * 3 * 4096)
-    for offset, data in chunks:
-        expected[offset : offset + 2] = data
-    assert file.read_bytes() == expected

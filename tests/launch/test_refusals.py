@@ -1,9 +1,12 @@
 """Unusable input gets one line and status 2, before anything is downloaded or built."""
 
+import sys
+
 import pytest
 
+from fulmine import cli
+from fulmine.launch import session
 from fulmine.model import Kind, Model
-from support.cli import fulmine, refusal
 
 CASES = {
     "run absent.elf": "absent.elf: no such firmware",
@@ -21,6 +24,7 @@ CASES = {
     "run plain.elf --save-snapshot s.bin": "--save-at",
     "run plain.elf --load-snapshot absent": "no such snapshot",
     "run plain.elf --state notes.txt": "notes.txt",
+    "run plain.elf --power-cut 0": "--power-cut",
     "demo ecg": "there are: ",
     "demo eeg --input notes.edf": "notes.edf",
     "demo eeg --model face.fmdl": "not EEG",
@@ -29,12 +33,18 @@ CASES = {
 
 
 @pytest.mark.parametrize(("command", "cause"), CASES.items(), ids=CASES)
-def test_refusal(command, cause, assemble, tmp_path, monkeypatch):
+def test_refusal(command, cause, assemble, tmp_path, monkeypatch, capfd):
     monkeypatch.setenv("FULMINE_CACHE", str(tmp_path / "cache"))
     assemble()
     (tmp_path / "empty").mkdir()
     for name in ("notes.txt", "notes.edf"):
         (tmp_path / name).write_text("some notes\n")
     (tmp_path / "face.fmdl").write_bytes(Model(Kind.FACE, []).to_bytes())
-    assert cause in refusal(fulmine(*command.split(), cwd=tmp_path))
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["fulmine", *command.split()])
+    monkeypatch.setattr(session, "stop_on_signals", lambda: None)
+    with pytest.raises(SystemExit) as end:
+        cli.main()
+    (line,) = capfd.readouterr().err.splitlines()
+    assert (end.value.code, cause in line) == (2, True), line
     assert not (tmp_path / "cache").exists()

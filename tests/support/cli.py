@@ -18,10 +18,10 @@ def fulmine(*arguments, program=FULMINE, **options):
 
 
 @contextmanager
-def started(*arguments, **options):
+def started(*arguments, program=FULMINE, prefix=(), **options):
     """A command in the background, with both of its outputs on `stdout`."""
     options.setdefault("stdin", subprocess.DEVNULL)
-    argv = [FULMINE, *map(str, arguments)]
+    argv = [*prefix, program, *map(str, arguments)]
     with subprocess.Popen(
         argv, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options
     ) as process:

@@ -42,7 +42,6 @@ def setup(
     ] = None,
 ) -> None:
     """Download and build now what would otherwise be made on first use."""
-    from fulmine import paths
     from fulmine.launch import firmware
     from fulmine.tools import conda
 
@@ -53,7 +52,7 @@ def setup(
         if part == "mosquitto":
             conda.mosquitto()
         elif part in demos.names():
-            firmware.build(paths.share("samples", part))
+            firmware.build(firmware.sample(part))
             demos.demo(part).default_model()
         else:
             backend(part).prepare()

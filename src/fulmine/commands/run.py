@@ -16,7 +16,7 @@ def register(app: typer.Typer) -> None:
 def run(
     options: Options,
     firmware: Annotated[
-        Path, typer.Argument(help="An ELF file, a bare-metal app's folder, or a sample's name.")
+        Path, typer.Argument(help="An ELF file, a west build, a folder of C files, or a sample.")
     ],
 ) -> None:
     """Run firmware on the board. The status is 0 only if the firmware exits with 0."""

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from fulmine import provision
 from fulmine.emulators.base import Machine, Segment
-from fulmine.launch import flash
+from fulmine.launch.flash import Flash, in_partition
 from fulmine.launch.link import Link
 from fulmine.launch.options import Options
 from fulmine.launch.stage import Staged
@@ -41,6 +41,8 @@ def programmed(staged: Staged, link: Link | None = None) -> Iterator[Machine]:
             "fram": folder / "fram.bin",
             "keys": keys,
             "report": scratch / LEDGER,
+            "trace": _absolute(options.trace),
+            "power_cut": options.power_cut,
             **staged.feed.board,
         }
         (scratch / LEDGER).unlink(missing_ok=True)
@@ -88,11 +90,18 @@ def _program_flash(path: Path, staged: Staged, link: Link | None) -> None:
         )
     else:
         settings = provision.settings(None, options=staged.settings)
-    chunks = [*staged.image.flash, flash.in_partition("settings", settings)]
-    model = staged.model or (staged.spare_model if flash.is_blank(path, "models") else None)
-    if model:
-        chunks.append(flash.in_partition("models", model))
-    flash.program(path, chunks)
+    flash = Flash(path)
+    flash.write([in_partition("settings", settings)])
+    if staged.image.updatable:
+        flash.install(["boot", "slot0", "slot1"], staged.image.flash)
+    else:
+        flash.write(staged.image.flash)
+    if model := staged.model or (staged.spare_model if flash.is_blank("models") else None):
+        flash.install(["models"], [in_partition("models", model)])
+    if staged.options.load_snapshot:
+        # The snapshot brings a flash of its own.
+        flash.forget_installs()
+    flash.save()
 
 
 def _write_board_file(path: Path, entries: Mapping[str, object]) -> Path:

@@ -33,11 +33,9 @@ def run_demo(name: str, firmware: Path | None, options: Options, http_port: int 
     options = replace(options, loop=not options.full_speed)
     if options.device:
         Device.load(options.device)
-    if options.state:
-        State(options.state)
 
     with (
-        stage(options, firmware or baremetal.sample(name) or Path(name), demo) as staged,
+        stage(options, firmware or baremetal.sample(name), demo) as staged,
         served(options, http_port) as link,
     ):
         if link.state:

@@ -139,6 +139,7 @@ def _gdb_hint(staged: Staged, machine: Machine, console: Console) -> Callable[[]
         if due and console.connected_at:
             due = False
             target = f"target remote 127.0.0.1:{machine.gdb_port}"
-            say(f"Waiting for GDB: {shlex.join(['gdb-multiarch', str(staged.elf), '-ex', target])}")
+            command = shlex.join(["gdb-multiarch", str(staged.image.elf), "-ex", target])
+            say(f"Waiting for GDB: {command}")
 
     return hint

@@ -1,12 +1,14 @@
 """Bare-metal firmware, built on demand from the shipped sources or from a user's app folder."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from fulmine import paths
 from fulmine.tools import sources
-from fulmine.tools.cache import cached, digest, locked, run_tool
+from fulmine.tools.cache import cached, locked, run_tool
 from fulmine_gateway.errors import FulmineError, InputError
 
 _IMAGE = "firmware.elf"
@@ -17,10 +19,13 @@ def is_app(folder: Path) -> bool:
     return any(folder.glob("*.c")) or any(folder.glob("src/*.c"))
 
 
-def sample(name: str) -> Path | None:
-    """The folder of a shipped sample that builds for bare metal."""
-    folder = paths.share("samples", name)
-    return folder if name.isidentifier() and is_app(folder) else None
+def samples() -> list[str]:
+    return [folder.name for folder in paths.share("samples").iterdir() if is_app(folder)]
+
+
+def sample(name: str) -> Path:
+    """The folder of a shipped sample."""
+    return paths.share("samples", name)
 
 
 def build(app: Path, defines: Sequence[str] = ()) -> Path:
@@ -28,27 +33,29 @@ def build(app: Path, defines: Sequence[str] = ()) -> Path:
     app = app.resolve()
     if not is_app(app):
         raise InputError(f"{app}: holds no C sources, neither directly nor in src/")
-    tree = paths.cache("firmware", "trees", digest([str(paths.share("firmware"))]))
 
-    def keep(folder: Path) -> None:
-        shutil.copyfile(tree / _IMAGE, folder / _IMAGE)
-
-    def compile_and_keep(folder: Path) -> None:
-        with locked(tree):
-            _compile(tree, app, defines)
-            keep(folder)
+    def compile_into(folder: Path) -> None:
+        with _compiled(app, defines) as elf:
+            shutil.copy(elf, folder)
 
     if app.is_relative_to(paths.share("samples")):
         inputs: list[str | Path] = [paths.share("firmware"), paths.share("regs", "include"), app]
-        return cached("firmware/samples", [*inputs, *defines], compile_and_keep) / _IMAGE
-    # A user's app may include files from anywhere, so only the build tool knows if it is stale.
+        return cached("firmware/samples", [*inputs, *defines], compile_into) / _IMAGE
+    # A user's app may include files from anywhere, so its folder cannot be the key.
+    with _compiled(app, defines) as elf:
+        return cached("firmware/apps", [elf], partial(shutil.copy, elf)) / _IMAGE
+
+
+@contextmanager
+def _compiled(app: Path, defines: Sequence[str]) -> Iterator[Path]:
+    """All apps take turns in one build tree, so that the libraries are compiled once."""
+    tree = cached("firmware/trees", [str(paths.share("firmware"))], lambda empty: None)
     with locked(tree):
         _compile(tree, app, defines)
-        return cached("firmware/apps", [tree / _IMAGE], keep) / _IMAGE
+        yield tree / _IMAGE
 
 
 def _compile(tree: Path, app: Path, defines: Sequence[str]) -> None:
-    """All apps share one build tree, so that the libraries are compiled once."""
     for program in _PROGRAMS:
         if not shutil.which(program):
             raise FulmineError(f"building firmware needs {program}; see `fulmine doctor`")
@@ -69,6 +76,8 @@ def _compile(tree: Path, app: Path, defines: Sequence[str]) -> None:
         tree,
     ]
     configure += [f"-D{name}={value}" for name, value in variables.items()]
+    # CMake loses track of an app's headers if its path holds brackets, so compile it afresh.
+    shutil.rmtree(tree / "CMakeFiles" / "firmware.dir", ignore_errors=True)
     # The host's flags are not meant for the cross compiler.
     run_tool(f"Configuring {app.name}", configure, env={"CFLAGS": "", "LDFLAGS": ""})
     run_tool(f"Building {app.name}", ["cmake", "--build", tree])

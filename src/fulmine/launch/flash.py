@@ -1,6 +1,7 @@
 """Programming the board's flash file from the host, as a debug probe would."""
 
-from collections.abc import Iterable
+import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from fulmine.launch.image import Chunk
@@ -15,25 +16,56 @@ def in_partition(name: str, data: bytes) -> Chunk:
     return Chunk(FLASH.base + PARTITIONS[name].base, data)
 
 
-def is_blank(path: Path, partition: str) -> bool:
-    start = PARTITIONS[partition].base
-    return not _read(path)[start : start + _ERASE_BLOCK].strip(_BLANK)
+class Flash:
+    """A flash file, which is blank past its end, and a record of what was installed in it."""
 
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._record = path.with_suffix(".json")
+        self._bytes = bytearray(path.read_bytes() if path.exists() else b"")
+        recorded = self._bytes and self._record.exists()
+        self._installed = files.read_json(self._record) if recorded else {}
 
-def program(path: Path, chunks: Iterable[Chunk]) -> None:
-    """Erase the blocks that the chunks touch, then write them. Other blocks keep their contents."""
-    placed = [(chunk.address - FLASH.base, chunk.data) for chunk in chunks]
-    flash = bytearray(_read(path))
-    for offset, data in placed:
-        start = offset - offset % _ERASE_BLOCK
-        end = offset + len(data) + -(offset + len(data)) % _ERASE_BLOCK
-        flash += _BLANK * (end - len(flash))
-        flash[start:end] = _BLANK * (end - start)
-    for offset, data in placed:
-        flash[offset : offset + len(data)] = data
-    with files.replacing(path) as file:
-        file.write(flash)
+    def is_blank(self, partition: str) -> bool:
+        span = PARTITIONS[partition]
+        return not self._bytes[span.base : span.end].strip(_BLANK)
 
+    def write(self, chunks: Sequence[Chunk]) -> None:
+        """Erase the blocks that the chunks touch, then write them."""
+        placed = [(chunk.address - FLASH.base, chunk.data) for chunk in chunks]
+        for offset, data in placed:
+            start, end = offset - offset % _ERASE_BLOCK, offset + len(data)
+            end += -end % _ERASE_BLOCK
+            self._bytes += _BLANK * (end - len(self._bytes))
+            self._erase(start, end)
+            for name, span in PARTITIONS.items():
+                if start < span.end and span.base < end:
+                    self._installed.pop(name, None)
+        for offset, data in placed:
+            self._bytes[offset : offset + len(data)] = data
 
-def _read(path: Path) -> bytes:
-    return path.read_bytes() if path.exists() else b""
+    def install(self, partitions: Sequence[str], chunks: Sequence[Chunk]) -> None:
+        """Make the partitions hold these chunks alone, unless they were the last to be installed.
+
+        So an update that the node has made since, or has half made, survives the next run.
+        """
+        digest = hashlib.sha256()
+        for address, data in chunks:
+            digest.update(b"%d %d " % (address, len(data)) + data)
+        if any(self._installed.get(name) != digest.hexdigest() for name in partitions):
+            for name in partitions:
+                self._erase(PARTITIONS[name].base, PARTITIONS[name].end)
+            self.write(chunks)
+            self._installed |= dict.fromkeys(partitions, digest.hexdigest())
+
+    def forget_installs(self) -> None:
+        self._installed = {}
+
+    def save(self) -> None:
+        self._record.unlink(missing_ok=True)
+        with files.replacing(self._path) as file:
+            file.write(self._bytes)
+        files.write_json(self._record, self._installed)
+
+    def _erase(self, start: int, end: int) -> None:
+        self._bytes[start:end] = _BLANK * (min(end, len(self._bytes)) - start)

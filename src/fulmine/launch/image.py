@@ -25,9 +25,13 @@ class Chunk(NamedTuple):
 
 @dataclass(frozen=True)
 class Image:
+    elf: Path
+    """The application's symbols."""
     entry: int
     flash: list[Chunk]
     ram: list[Chunk]
+    updatable: bool = False
+    """It comes with a bootloader, so the node may change what the image slots hold."""
 
 
 def read_image(path: Path) -> Image:
@@ -40,7 +44,7 @@ def read_image(path: Path) -> Image:
         try:
             elf = ELFFile(file)
             _check_target(elf)
-            return _place(elf["e_entry"], _loaded_chunks(elf, path.stat().st_size))
+            return _place(path, elf["e_entry"], _loaded_chunks(elf, path.stat().st_size))
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         except (ELFError, ValueError, OverflowError, OSError):
@@ -76,8 +80,8 @@ def _header_bytes(elf: ELFFile, segment: Any) -> int:
     return int(min((section["sh_offset"] for section in loaded), default=0))
 
 
-def _place(entry: int, chunks: list[Chunk]) -> Image:
-    image = Image(entry, [], [])
+def _place(path: Path, entry: int, chunks: list[Chunk]) -> Image:
+    image = Image(path, entry, [], [])
     for chunk in chunks:
         span = f"{chunk.address:#010x} to {chunk.address + len(chunk.data):#010x}"
         if chunk.within(_CODE):

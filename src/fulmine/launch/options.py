@@ -18,6 +18,12 @@ class Payload(StrEnum):
     RAW = "raw"
 
 
+class Engine(StrEnum):
+    HWCRYPT = "hwcrypt"
+    SOFTWARE = "software"
+    CLUSTER = "cluster"
+
+
 def _option(panel: str) -> Callable[..., Any]:
     def declare(summary: str, *flags: str, **details: Any) -> Any:
         return typer.Option(*flags, help=summary, rich_help_panel=panel, **details)
@@ -44,6 +50,7 @@ class Options:
     ] = None
 
     emulator: Annotated[Emulator, _board("What runs the board.")] = Emulator.RENODE
+    engine: Annotated[Engine | None, _board("What encrypts the frames.")] = None
     platform: Annotated[
         Path | None, _board("A Renode .repl overlay, such as a sensor on I2C.", **_FILE)
     ] = None
@@ -68,6 +75,7 @@ class Options:
     report: Annotated[
         Path | None, _results("Write results, cycles and energy as JSON.", **_FILE)
     ] = None
+    trace: Annotated[Path | None, _results("Write a timeline for Perfetto.", **_FILE)] = None
     pcap: Annotated[Path | None, _results("Capture the board's network traffic.", **_FILE)] = None
 
     gdb: Annotated[bool, _debugging("Wait for GDB, on a free loopback port.", "--gdb")] = False
@@ -79,6 +87,9 @@ class Options:
         float | None, _debugging("The snapshot's virtual time.", metavar="SECONDS")
     ] = None
     load_snapshot: Annotated[Path | None, _debugging("Resume a saved machine.", **_FILE)] = None
+    power_cut: Annotated[
+        int | None, _debugging("Cut the power in the Nth flash write or erase.", metavar="N")
+    ] = None
     tuning: Annotated[
         list[str] | None,
         _debugging("A setting of the emulator.", "--tune", envvar="FULMINE_TUNE", **_PAIR),
@@ -96,6 +107,8 @@ class Options:
             raise InputError("--save-snapshot and --save-at go together")
         if self.save_at is not None and not 0 < self.save_at < 1e9:
             raise InputError("--save-at needs a positive number of seconds")
+        if self.power_cut is not None and not 0 < self.power_cut < 2**32:
+            raise InputError("--power-cut counts flash operations from 1")
         if self.broker and not self.device:
             raise InputError("--broker needs --device, which holds the keys")
         if self.load_snapshot and not self.load_snapshot.is_file():
@@ -103,6 +116,10 @@ class Options:
         if self.platform and self.emulator is not Emulator.RENODE:
             raise InputError("--platform needs --emulator renode")
         self.emulator_settings()
+
+    def firmware_settings(self) -> dict[str, str]:
+        named = {"payload": self.payload, "cipher": self.engine}
+        return pairs("--set", self.settings) | {k: v.value for k, v in named.items() if v}
 
     def emulator_settings(self) -> dict[str, str]:
         overlay = {"platform": str(self.platform)} if self.platform else {}

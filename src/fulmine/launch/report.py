@@ -88,6 +88,8 @@ def show(report: Mapping[str, Any]) -> None:
             say(demo.summary(report[demo.RESULTS]))
     if report.get("regions"):
         terminal.print(_region_table(report))
+    for sentence in report.get("extrapolations", ()):
+        say(f"Note: {sentence}")
 
 
 def _region_table(report: Mapping[str, Any]) -> Table:

@@ -20,6 +20,7 @@ from fulmine.tools.progress import say
 from fulmine_gateway.errors import FulmineError, TimedOutError
 
 _INTERRUPTED = 130
+_POWER_WAS_CUT = 125
 _SAME_REQUEST_S = 1.0
 
 
@@ -78,6 +79,8 @@ def require_success(outcome: Outcome, options: Options) -> None:
             raise FulmineError("the emulator was stopped before the firmware exited")
         case End.SAVED:
             say(f"Saved the machine in {options.save_snapshot}.")
+        case End.EXITED if options.power_cut and outcome.exit_code == _POWER_WAS_CUT:
+            raise FulmineError(f"the power was cut in flash operation {options.power_cut}")
         case End.EXITED if outcome.exit_code:
             raise FulmineError(f"the firmware exited with {outcome.exit_code}")
         case End.EXITED if options.save_snapshot:

@@ -12,11 +12,13 @@ from fulmine import demos, model, provision
 from fulmine.demos import Demo, Feed
 from fulmine.emulators.base import backend
 from fulmine.launch import firmware as baremetal
+from fulmine.launch import west
 from fulmine.launch.image import Image, read_image
-from fulmine.launch.options import Options, pairs
+from fulmine.launch.options import Options
 from fulmine.launch.sensors import adc_feed
 from fulmine.tools.progress import say
 from fulmine_gateway.errors import InputError
+from fulmine_gateway.state import State
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,6 @@ class Staged:
     options: Options
     demo: Demo | None
     scratch: Path
-    elf: Path
     image: Image
     feed: Feed
     settings: dict[str, str]
@@ -35,25 +36,22 @@ class Staged:
 
 @contextmanager
 def stage(options: Options, firmware: Path, demo: Demo | None = None) -> Iterator[Staged]:
-    """`firmware` is an ELF file, an app's folder or a sample's name.
+    """`firmware` is an ELF file, a west build, an app's folder or a sample's name.
 
     `demo` is the application that it implements, which gives the default input and model.
     """
     options.check()
     _check_outputs(options, firmware)
-    settings = pairs("--set", options.settings)
-    if options.payload:
-        settings["payload"] = options.payload.value
+    if options.state:
+        State(options.state)
+    settings = options.firmware_settings()
     provision.settings(None, options=settings)
 
-    name = str(firmware)
-    if not firmware.is_file() and not baremetal.is_app(firmware):
-        if sample := baremetal.sample(name):
-            firmware = sample
-            demo = demo or (demos.demo(name) if name in demos.names() else None)
-        elif firmware.is_dir():
-            raise InputError(f"{firmware}: holds no C sources; give an app's folder or an ELF file")
-    image = None if firmware.is_dir() else read_image(firmware)
+    image = _built_image(firmware)
+    if image is None and not baremetal.is_app(firmware):
+        name = str(firmware)
+        firmware = baremetal.sample(name)
+        demo = demo or (demos.demo(name) if name in demos.names() else None)
     if image and options.defines:
         raise InputError("--define needs an app's folder or a sample, not a built image")
     chosen = _read_model(options.model, demo) if options.model else None
@@ -68,11 +66,23 @@ def stage(options: Options, firmware: Path, demo: Demo | None = None) -> Iterato
             say(note)
 
         default = _read_model(reader.default_model(), reader) if reader and not chosen else None
-        elf = firmware if image else baremetal.build(firmware, options.defines or ())
-        image = image or read_image(elf)
+        image = image or read_image(baremetal.build(firmware, options.defines or ()))
         backend(options.emulator).prepare()
         fixed, spare = (chosen or default, None) if demo else (chosen, default)
-        yield Staged(options, demo, scratch, elf, image, feed, settings, fixed, spare)
+        yield Staged(options, demo, scratch, image, feed, settings, fixed, spare)
+
+
+def _built_image(firmware: Path) -> Image | None:
+    """None for what has yet to be built: an app's folder or a sample's name."""
+    if firmware.is_file():
+        return read_image(firmware)
+    if image := west.read_build(firmware):
+        return image
+    if baremetal.is_app(firmware) or str(firmware) in baremetal.samples():
+        return None
+    if firmware.is_dir():
+        raise InputError(f"{firmware}: holds no C sources, and is not a finished west build")
+    raise InputError(f"{firmware}: no such firmware file")
 
 
 def _reader_of(source: Path | None) -> Demo | None:
@@ -91,7 +101,7 @@ def _check_outputs(options: Options, firmware: Path) -> None:
     """A long run must not end in a result that cannot be written, or that replaces an input."""
     inputs = (firmware, options.input, options.model, options.device, options.load_snapshot)
     taken = {path.resolve() for path in inputs if path}
-    for path in (options.report, options.pcap, options.save_snapshot):
+    for path in (options.report, options.trace, options.pcap, options.save_snapshot):
         if path is None:
             continue
         if path.resolve() in taken:

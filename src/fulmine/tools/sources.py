@@ -77,12 +77,17 @@ def fetch(source: Source) -> Path:
 
 
 def debian_mirror() -> str | None:
-    """The archive that this machine's apt uses, if this is Debian and apt has its lists."""
-    if platform.freedesktop_os_release().get("ID") != "debian":
+    """The archive that this machine's apt uses, if this is Debian."""
+    system = platform.freedesktop_os_release()
+    if system.get("ID") != "debian":
         return None
-    query = ["apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian"]
-    mirrors = subprocess.run(query, capture_output=True, text=True, check=False).stdout.split()
-    return mirrors[0] if mirrors else None
+    # Labels come from apt's lists, which a container image usually lacks.
+    by_name = ["--no-release-info", f"Release: {system.get('VERSION_CODENAME')}", "Component: main"]
+    for selection in (["Label: Debian"], by_name):
+        query = ["apt-get", "indextargets", "--format", "$(REPO_URI)", *selection]
+        if mirrors := subprocess.run(query, capture_output=True, text=True, check=False).stdout:
+            return mirrors.split()[0]
+    return None
 
 
 def _download_from_debian(source: Source, mirror: str, scratch: Path) -> Path:
