@@ -1,0 +1,6 @@
+"""Training and judging the face cascade. The cascade itself is `fulmine_gateway.faces`."""
+
+from pathlib import Path
+
+# Eileen Collins. By NASA, in the public domain; from scikit-image's sample data.
+DEFAULT_PHOTO = Path(__file__).with_name("astronaut.jpg")

@@ -1,0 +1,92 @@
+"""A user's folders of portraits with boxes, and of photos without faces."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from fulmine.face.scenes import Picture, Portrait
+from fulmine.inputs import table
+from fulmine.inputs.photos import read_photos
+from fulmine_gateway.errors import InputError
+
+MIN_WIDTH = 24  # of a face in its photo: the 24-net's window
+
+_TABLES = ("boxes.tsv", "boxes.csv")
+_COLUMNS = ("file", "x", "y", "w", "h")
+_ALIASES = {"filename": "file", "image": "file", "width": "w", "height": "h"}
+_LARGEST = 1024  # photos are shrunk to this, to bound memory
+
+Say = Callable[[str], None]
+
+
+def read_portraits(folder: Path, say: Say) -> list[Portrait]:
+    """The photos that the folder's table lists. A photo with several faces has several rows."""
+    listed = _read_table(folder)
+    portraits = []
+    for path, photo in read_photos(folder, say):
+        rows = listed.pop(path.name, None)
+        if rows is None:
+            say(f"Skipped {path}: the table gives no box for it")
+            continue
+        for row, (x, y, width, height), _ in rows:
+            if not (0 < x + width / 2 < photo.width and 0 < y + height / 2 < photo.height):
+                raise row.error(f"the box lies outside the {photo.width}×{photo.height} photo")
+        whole_width = photo.width
+        picture = _picture(photo)
+        boxes = np.array([box for _, box, _ in rows]) * picture.size[0] / whole_width
+        portraits.append(Portrait(picture, boxes, person=rows[0][2] or path.name))
+    for name in listed:
+        if not (folder / name).exists():
+            say(f"Skipped {folder / name}: the table lists it, but there is no such photo")
+    if not portraits:
+        raise InputError(f"{folder}: none of the photos that its table lists is usable")
+    return portraits
+
+
+def read_backgrounds(folder: Path, say: Say) -> list[Picture]:
+    return [_picture(photo) for _, photo in read_photos(folder, say)]
+
+
+def split(portraits: Sequence[Portrait], every: int) -> tuple[list[Portrait], list[Portrait]]:
+    """Those to train on, and those of each `every`th person by name; 0 leaves nobody out."""
+    people = sorted({portrait.person for portrait in portraits})
+    left_out = set(people[every - 1 :: every]) if every else set()
+    return (
+        [portrait for portrait in portraits if portrait.person not in left_out],
+        [portrait for portrait in portraits if portrait.person in left_out],
+    )
+
+
+def _picture(photo: Image.Image) -> Picture:
+    photo.thumbnail((_LARGEST, _LARGEST))
+    return Picture(photo)
+
+
+def _read_table(folder: Path) -> dict[str, list[tuple[table.Row, list[float], str]]]:
+    path = next((folder / name for name in _TABLES if (folder / name).is_file()), None)
+    if path is None:
+        raise InputError(f"{folder}: not a folder with a {' or '.join(_TABLES)}")
+    rows = table.rows(path)
+    for heading in rows:
+        names = [_ALIASES.get(cell.lower(), cell.lower()) for cell in heading.cells]
+        if set(_COLUMNS) <= set(names):
+            break
+    else:
+        raise InputError(f"{path}: no row names the columns {', '.join(_COLUMNS)}")
+    if repeated := [name for name in (*_COLUMNS, "person") if names.count(name) > 1]:
+        raise heading.error(f"two columns are named {repeated[0]}")
+    listed: dict[str, list[tuple[table.Row, list[float], str]]] = {}
+    for row in rows:
+        if row.cells == heading.cells:
+            continue
+        box = [row.number(names.index(name)) for name in _COLUMNS[1:]]
+        if not (box[2] >= MIN_WIDTH and 0.5 <= box[3] / box[2] <= 2):
+            raise row.error(
+                f"a box is at least {MIN_WIDTH} pixels wide, and half to twice as high; "
+                f"this is {box[2]:g}×{box[3]:g}"
+            )
+        person = row.cell(names.index("person")) if "person" in names else ""
+        listed.setdefault(row.cell(names.index("file")), []).append((row, box, person))
+    return listed
