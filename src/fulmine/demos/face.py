@@ -1,0 +1,55 @@
+"""Face detection: photos go into the camera, and a frame comes out for each face."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from fulmine.demos import Feed
+from fulmine.demos._camera import PhotoFeed, camera_feed
+from fulmine.face import DEFAULT_PHOTO
+from fulmine.inputs.photos import is_photo_input
+from fulmine.launch.options import Options
+from fulmine_gateway import model
+from fulmine_gateway.faces import cascade
+from fulmine_gateway.frame import Kind
+from fulmine_gateway.payloads.face import decode
+
+MODEL_KIND = model.Kind.FACE
+FRAME_KIND = Kind.FACE
+RESULTS = "faces"
+
+
+def takes(path: Path) -> bool:
+    return is_photo_input(path)
+
+
+def feed(options: Options, scratch: Path) -> Feed:
+    return camera_feed(options.input or DEFAULT_PHOTO, scratch, loop=options.loop)
+
+
+def default_model() -> Path:
+    return cascade.SHIPPED
+
+
+def results(payloads: Iterable[bytes], feed: Feed) -> list[dict[str, Any]]:
+    photos = feed.photos if isinstance(feed, PhotoFeed) else ()
+    faces = []
+    for payload in payloads if photos else ():
+        # The gateway stores and counts a frame whose payload is unusable.
+        with suppress(ValueError):
+            sighting = decode(payload)
+            photo = photos[sighting.frame % len(photos)]
+            faces += [
+                {
+                    "image": photo.name,
+                    "box": list(photo.fit.to_photo(face.box)),
+                    "score": face.score / cascade.SCORE_UNIT,
+                }
+                for face in sighting.faces
+            ]
+    return faces
+
+
+def summary(results: Sequence[Mapping[str, Any]]) -> str:
+    return f"Faces: {len(results)}, in {len({face['image'] for face in results})} of the photos."
