@@ -1,0 +1,106 @@
+"""The faces that a device has sent, and who they are."""
+
+from contextlib import suppress
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Response
+from PIL import Image
+from pydantic import BaseModel, Field
+
+from fulmine_gateway.archive import Archive
+from fulmine_gateway.faces.cascade import SCORE_UNIT
+from fulmine_gateway.faces.people import recognise
+from fulmine_gateway.frame import Kind
+from fulmine_gateway.payloads.face import Sighting, decode
+from fulmine_gateway.photo import to_png
+from fulmine_gateway.registry import NotFoundError
+from fulmine_gateway.web.context import (
+    API,
+    Document,
+    Gateway,
+    Limit,
+    NamedDevice,
+    NamedStream,
+    binary,
+)
+from fulmine_gateway.web.routes.frames import Selection, list_frames
+from fulmine_gateway.web.routes.people import Enrolled
+
+router = APIRouter(prefix=f"{API}/devices/{{name}}/faces", tags=["faces"])
+
+Cursor = Annotated[str | None, Query(pattern="^[0-9a-f]{16}/[0-9]{1,20}$")]
+
+
+class FaceEntry(BaseModel):
+    path: str = Field(description="STREAM/SEQUENCE/FACE, under which its image is")
+    received: datetime
+    camera_frame: int
+    box: tuple[int, int, int, int] = Field(description="x, y, width and height in that frame")
+    score: float = Field(description="The detector's log-odds that it is a face")
+    person: str | None = Field(description="Null for someone unknown")
+    likeness: float = Field(description="To the nearest enrolled person, from 0 to 1")
+
+
+class FacePage(Document):
+    faces: list[FaceEntry]
+    next: str | None
+
+
+@router.get("")
+def list_faces(
+    gateway: Gateway,
+    device: NamedDevice,
+    people: Enrolled,
+    cursor: Cursor = None,
+    limit: Limit = 100,
+) -> FacePage:
+    """The faces of the newest `limit` frames, named by who is enrolled now."""
+    selection = Selection(
+        stream=None, kind=Kind.FACE, opaque=False, order="newest", limit=limit, cursor=cursor
+    )
+    page = list_frames(gateway, device, selection)
+    everyone = people.all()
+    faces = []
+    for entry in page.frames:
+        # It may be malformed, or have been deleted since it was listed.
+        with suppress(NotFoundError):
+            seen = _sighting(gateway.archive, device.name, int(entry.stream, 16), entry.sequence)
+            for number, face in enumerate(seen.faces):
+                match = recognise(seen.crop(face), everyone)
+                faces.append(
+                    FaceEntry(
+                        path=f"{entry.path}/{number}",
+                        received=entry.received,
+                        camera_frame=seen.frame,
+                        box=face.box,
+                        score=face.score / SCORE_UNIT,
+                        person=match.person,
+                        likeness=round(match.likeness, 3),
+                    )
+                )
+    return FacePage(faces=faces, next=page.next)
+
+
+@router.get("/{stream}/{sequence}/{face}", **binary("image/png"))
+def get_face(
+    gateway: Gateway,
+    stream: NamedStream,
+    sequence: Annotated[int, Path(ge=0, lt=2**64)],
+    face: Annotated[int, Path(ge=0)],
+    whole: Annotated[bool, Query(description="All of the frame's pixels, not the box")] = False,
+) -> Response:
+    """A face's pixels, decrypted."""
+    seen = _sighting(gateway.archive, stream.device, stream.stream, sequence)
+    if face >= len(seen.faces):
+        raise NotFoundError(f"that frame has no face {face}")
+    pixels = seen.pixels if whole else seen.crop(seen.faces[face])
+    return Response(to_png(Image.fromarray(pixels)), media_type="image/png")
+
+
+def _sighting(archive: Archive, device: str, stream: int, sequence: int) -> Sighting:
+    frame = archive.frame(device, stream, sequence)
+    if frame.kind == Kind.FACE:
+        with suppress(ValueError):
+            return decode(frame.payload)
+    raise NotFoundError(f"frame {sequence} of that stream holds no faces")
