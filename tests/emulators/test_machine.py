@@ -1,5 +1,6 @@
 """What each emulator adds to the core: interrupts, translated code, time and counts."""
 
+import re
 import time
 
 import pytest
@@ -13,12 +14,15 @@ pytestmark = pytest.mark.slow
 def test_the_board_around_the_core(program, emulator):
     run = run_c(program("machine"), emulator)
     assert run.console.splitlines() == [
+        "pending once enabled: 1",
         f"claims: {HWCRYPT.irq} {HWCRYPT.irq} {HWCRYPT.irq} 0",
         "code returns: 1 2 3",
         "bytes: 0 11223344",
+        "flash: ff",
     ]
     assert run.exit_code == 42
     assert "fulmine: hwcrypt" in run.log
+    assert re.search(r"fulmine: .*[Ii]gnored a store", run.log)
 
 
 def test_in_real_time_the_board_is_never_ahead(program, emulator):

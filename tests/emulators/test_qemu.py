@@ -5,7 +5,7 @@ import re
 import pytest
 
 from fulmine import bench
-from fulmine_gateway.errors import InputError
+from fulmine_gateway.errors import FulmineError, InputError
 from support.firmware import run_c
 
 pytestmark = pytest.mark.slow
@@ -28,3 +28,12 @@ def test_the_benchmark_runs(name):
     (row,) = bench.measure(bench.Options(frozenset([name]), repeats=1, quick=True))
     assert row.name == name
     assert min(row.ours, row.peer) > 0
+
+
+def test_a_trap_with_no_handler_ends_the_run(capfd):
+    # The first instruction is `csrw mtvec, zero`.
+    source = 'int main(void) { __asm__(".insn i SYSTEM, 1, zero, zero, 0x305\\necall"); }'
+    with pytest.raises(FulmineError) as failure:
+        run_c(source, "qemu")
+    said = f"{failure.value}\n{capfd.readouterr().err}"
+    assert re.search(r"hart 0 cannot execute its trap handler at 0x0+; .* mcause 0xb", said)

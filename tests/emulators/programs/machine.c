@@ -13,6 +13,7 @@
 #define PLIC_PRIORITY(source) (FULMINE_PLIC_BASE + 4 * (source))
 #define PLIC_ENABLE           (FULMINE_PLIC_BASE + 0x2000)
 #define PLIC_CLAIM            (FULMINE_PLIC_BASE + 0x200004)
+#define MIP_EXTERNAL          0x800
 
 #define LOAD_A0(value) ((value) << 20 | 0x513)
 #define RETURN         0x8067
@@ -29,10 +30,14 @@ static uint32_t serve(void)
 
 static void hold_a_line_high(void)
 {
+	uint32_t pending;
+
 	fulmine_hal_write(PLIC_PRIORITY(FULMINE_HWCRYPT_IRQ), 1);
-	fulmine_hal_write(PLIC_ENABLE, 1u << FULMINE_HWCRYPT_IRQ);
 	fulmine_hal_job_irq_enable(FULMINE_HWCRYPT_BASE, FULMINE_JOB_IRQ_ENABLE_ERROR);
 	fulmine_hal_hwcrypt_start(FULMINE_HWCRYPT_OP_ECB, NULL, NULL, 1);
+	fulmine_hal_write(PLIC_ENABLE, 1u << FULMINE_HWCRYPT_IRQ);
+	__asm__ volatile(CSR("csrr %0, mip") : "=r"(pending));
+	printf("pending once enabled: %d\n", (pending & MIP_EXTERNAL) != 0);
 	printf("claims: %" PRIu32, serve());
 	printf(" %" PRIu32, serve());
 
@@ -73,5 +78,7 @@ int main(void)
 	hold_a_line_high();
 	replace_code_by_dma();
 	use_bytes_on_a_register();
+	*(volatile uint8_t *)FULMINE_FLASH_BASE = 0;
+	printf("flash: %x\n", *(volatile uint8_t *)FULMINE_FLASH_BASE);
 	return 42;
 }

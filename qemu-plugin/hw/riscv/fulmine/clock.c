@@ -4,7 +4,9 @@
 #include "qemu/main-loop.h"
 #include "qemu/seqlock.h"
 #include "qemu/timer.h"
+#include "hw/core/cpu.h"
 #include "hw/virtio/virtio-mmio.h"
+#include "system/cpu-timers.h"
 #include "system/cpu-timers-internal.h"
 #include "system/cpus.h"
 #include "system/runstate.h"
@@ -48,19 +50,17 @@ static bool network_is_up(const IdleSkipper *s)
     return nic && (nic->status & VIRTIO_CONFIG_S_DRIVER_OK);
 }
 
-/* What "-icount sleep=off" does, which cannot be switched at run time. */
-static void skip_idle_time(Notifier *notifier, void *data)
+/* Harts that are stopped for a reset also count as idle, but do not wait. */
+static bool all_harts_sleep(void)
 {
-    IdleSkipper *s = container_of(notifier, IdleSkipper, main_loop);
-    const MainLoopPoll *poll = data;
-    int64_t idle_ns;
+    return all_cpu_threads_idle() && !first_cpu->stopped;
+}
 
-    if (poll->state != MAIN_LOOP_POLL_OK || !runstate_is_running() ||
-        !all_cpu_threads_idle() || network_is_up(s)) {
-        return;
-    }
-    idle_ns = qemu_clock_deadline_ns_all(QEMU_CLOCK_VIRTUAL,
-                                         ~QEMU_TIMER_ATTR_EXTERNAL);
+static void jump_to_next_timer(void)
+{
+    int64_t idle_ns = qemu_clock_deadline_ns_all(QEMU_CLOCK_VIRTUAL,
+                                                 ~QEMU_TIMER_ATTR_EXTERNAL);
+
     if (idle_ns <= 0 || idle_ns > MAX_SKIP_NS) {
         return;
     }
@@ -73,11 +73,48 @@ static void skip_idle_time(Notifier *notifier, void *data)
     qemu_clock_notify(QEMU_CLOCK_VIRTUAL);
 }
 
+/*
+ * The ticks are the host's time, which "-icount sleep=on" adds to the guest's.
+ * Left running, they would let a busy host make the guest's timers late.
+ */
+static void set_ticks(const IdleSkipper *s)
+{
+    if (network_is_up(s)) {
+        cpu_enable_ticks();
+    } else {
+        cpu_disable_ticks();
+    }
+}
+
+static void on_run_state(void *opaque, bool running, RunState state)
+{
+    if (running) {
+        set_ticks(opaque);
+    }
+}
+
+/* What "-icount sleep=off" does, which cannot be switched at run time. */
+static void on_main_loop(Notifier *notifier, void *data)
+{
+    IdleSkipper *s = container_of(notifier, IdleSkipper, main_loop);
+    const MainLoopPoll *poll = data;
+
+    if (poll->state == MAIN_LOOP_POLL_FILL || !runstate_is_running()) {
+        return;
+    }
+    set_ticks(s);
+    if (!network_is_up(s) && all_harts_sleep()) {
+        jump_to_next_timer();
+    }
+}
+
 void fulmine_clock_skip_idle_time(DeviceState *nic)
 {
     IdleSkipper *s = g_new0(IdleSkipper, 1);
 
-    s->main_loop.notify = skip_idle_time;
+    s->main_loop.notify = on_main_loop;
     s->nic_bus = &VIRTIO_MMIO(nic)->bus;
     main_loop_poll_add_notifier(&s->main_loop);
+    /* Ahead of handlers that take time, such as the core's after a restore. */
+    qemu_add_vm_change_state_handler_prio(on_run_state, s, -1);
 }

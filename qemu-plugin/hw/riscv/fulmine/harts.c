@@ -7,11 +7,13 @@
 
 #include "qemu/osdep.h"
 #include "qapi/error.h"
+#include "qemu/error-report.h"
 #include "accel/tcg/cpu-ops.h"
 #include "exec/translator.h"
 #include "hw/qdev-properties.h"
 #include "migration/vmstate.h"
 #include "system/cpu-timers.h"
+#include "system/runstate.h"
 #include "target/riscv/tcg/tcg-cpu.h"
 #include "clock.h"
 #include "harts.h"
@@ -51,7 +53,7 @@ void fulmine_harts_stop(void)
 {
     CPUState *cs;
 
-    CPU_FOREACH (cs) {
+    CPU_FOREACH(cs) {
         cs->stop = true;
         cpu_exit(cs);
     }
@@ -72,7 +74,25 @@ static bool end_block_at_wfi(struct DisasContext *ctx, uint32_t opcode)
     return false;
 }
 
-static void hook_turns(CPUClass *cc)
+/* A trap in the handler's first instruction would repeat without end. */
+static void take_trap(CPUState *cs)
+{
+    CPURISCVState *env = cpu_env(cs);
+    bool is_interrupt = cs->exception_index & RISCV_EXCP_INT_FLAG;
+
+    if (is_interrupt || env->priv != PRV_M || env->pc != (env->mtvec & ~3)) {
+        riscv_cpu_do_interrupt(cs);
+        return;
+    }
+    error_report("hart %d cannot execute its trap handler at 0x%08x; mepc is "
+                 "0x%08x and mcause 0x%x",
+                 cs->cpu_index, env->pc, env->mepc, env->mcause);
+    fulmine_harts_stop();
+    qemu_system_shutdown_request_with_code(SHUTDOWN_CAUSE_GUEST_PANIC,
+                                           EXIT_FAILURE);
+}
+
+static void install_hooks(CPUClass *cc)
 {
     static TCGCPUOps ops;
 
@@ -80,6 +100,7 @@ static void hook_turns(CPUClass *cc)
     assert(!ops.cpu_exec_enter && !ops.cpu_exec_exit);
     ops.cpu_exec_enter = begin_turn;
     ops.cpu_exec_exit = end_turn;
+    ops.do_interrupt = take_trap;
     cc->tcg_ops = &ops;
 }
 
@@ -95,9 +116,10 @@ static void fulmine_harts_realize(DeviceState *dev, Error **errp)
     if (!sysbus_realize(SYS_BUS_DEVICE(&s->array), errp)) {
         return;
     }
-    hook_turns(CPU_GET_CLASS(&s->array.harts[0]));
+    install_hooks(CPU_GET_CLASS(&s->array.harts[0]));
     for (int i = 0; i < s->array.num_harts; i++) {
-        g_ptr_array_insert(s->array.harts[i].decoders, 0, end_block_at_wfi);
+        g_ptr_array_insert((GPtrArray *)s->array.harts[i].decoders, 0,
+                           end_block_at_wfi);
     }
 }
 

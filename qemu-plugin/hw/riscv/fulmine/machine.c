@@ -5,6 +5,7 @@
 #include "fulmine/regs/map.h"
 #include "qapi/error.h"
 #include "qemu/error-report.h"
+#include "qemu/log.h"
 #include "exec/address-spaces.h"
 #include "hw/boards.h"
 #include "hw/gpio/sifive_gpio.h"
@@ -23,6 +24,8 @@
 
 #define TYPE_FULMINE_MACHINE MACHINE_TYPE_NAME("fulmine")
 OBJECT_DECLARE_SIMPLE_TYPE(FulmineMachine, FULMINE_MACHINE)
+
+#define SPI_CHIP_SELECTS 4
 
 struct FulmineMachine {
     MachineState parent_obj;
@@ -58,6 +61,33 @@ static void create_harts(FulmineMachine *s)
     sysbus_realize_and_unref(SYS_BUS_DEVICE(dev), &error_fatal);
 }
 
+static void refuse_store(void *opaque, hwaddr offset, uint64_t value,
+                         unsigned size)
+{
+    MemoryRegion *rom = opaque;
+
+    qemu_log_mask(
+        LOG_GUEST_ERROR,
+        "fulmine: ignored a store to read-only memory at 0x%08" HWADDR_PRIx
+        "\n",
+        rom->addr + offset);
+}
+
+static void map_read_only(MemoryRegion *rom, const char *name, hwaddr base,
+                          uint64_t size)
+{
+    static const MemoryRegionOps ops = {
+        .write = refuse_store,
+        .endianness = DEVICE_LITTLE_ENDIAN,
+        .valid.unaligned = true,
+        .impl.unaligned = true,
+    };
+
+    memory_region_init_rom_device(rom, NULL, &ops, rom, name, size,
+                                  &error_fatal);
+    memory_region_add_subregion(get_system_memory(), base, rom);
+}
+
 /* To the harts the flash is a ROM. The core programs it. */
 static void create_memories(FulmineMachine *s)
 {
@@ -65,14 +95,11 @@ static void create_memories(FulmineMachine *s)
 
     memory_region_init_ram(&s->l1, NULL, "fulmine.l1", FULMINE_L1_SIZE,
                            &error_fatal);
-    memory_region_init_rom(&s->rom, NULL, "fulmine.rom", FULMINE_ROM_SIZE,
-                           &error_fatal);
-    memory_region_init_rom(&s->flash, NULL, "fulmine.flash", FULMINE_FLASH_SIZE,
-                           &error_fatal);
     memory_region_add_subregion(bus, FULMINE_L1_BASE, &s->l1);
     memory_region_add_subregion(bus, FULMINE_L2_BASE, MACHINE(s)->ram);
-    memory_region_add_subregion(bus, FULMINE_ROM_BASE, &s->rom);
-    memory_region_add_subregion(bus, FULMINE_FLASH_BASE, &s->flash);
+    map_read_only(&s->rom, "fulmine.rom", FULMINE_ROM_BASE, FULMINE_ROM_SIZE);
+    map_read_only(&s->flash, "fulmine.flash", FULMINE_FLASH_BASE,
+                  FULMINE_FLASH_SIZE);
 }
 
 static void create_chip(FulmineMachine *s)
@@ -122,6 +149,14 @@ static void create_network(FulmineMachine *s)
     }
 }
 
+static void create_spi(FulmineMachine *s)
+{
+    DeviceState *dev = qdev_new(TYPE_SIFIVE_SPI);
+
+    qdev_prop_set_uint32(dev, "num-cs", SPI_CHIP_SELECTS);
+    attach(s, dev, FULMINE_SPI_BASE, FULMINE_SPI_IRQ, 1);
+}
+
 static void check_options(FulmineMachine *s)
 {
     MachineState *machine = MACHINE(s);
@@ -151,7 +186,7 @@ static void fulmine_machine_init(MachineState *machine)
     create_network(s);
     attach(s, qdev_new(TYPE_SIFIVE_GPIO), FULMINE_GPIO_BASE, FULMINE_GPIO_IRQ,
            SIFIVE_GPIO_PINS);
-    attach(s, qdev_new(TYPE_SIFIVE_SPI), FULMINE_SPI_BASE, FULMINE_SPI_IRQ, 1);
+    create_spi(s);
     create_unimplemented_device("i2c", FULMINE_I2C_BASE, FULMINE_I2C_SIZE);
     create_chip(s);
     if (s->snapshot_path) {

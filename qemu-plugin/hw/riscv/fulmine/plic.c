@@ -4,6 +4,7 @@
  * specification, a level that is still high when the handler completes is a new
  * request. Without that, a second job that ends during the first one's handler
  * would be lost. So this device remembers the levels, and watches completions.
+ * It watches the enable bits too, whose change QEMU's PLIC does not act on.
  */
 
 #include "qemu/osdep.h"
@@ -34,6 +35,7 @@ struct FulminePlic {
 
     SiFivePLICState *plic;
     MemoryRegion claim;
+    MemoryRegion enable;
     uint64_t levels;
 };
 
@@ -79,6 +81,30 @@ static const MemoryRegionOps claim_ops = {
     .valid = { .min_access_size = 4, .max_access_size = 4 },
 };
 
+static uint64_t read_enable(void *opaque, hwaddr offset, unsigned size)
+{
+    FulminePlic *s = opaque;
+
+    return s->plic->mmio.ops->read(s->plic, PLIC_ENABLE + offset, size);
+}
+
+static void write_enable(void *opaque, hwaddr offset, uint64_t value,
+                         unsigned size)
+{
+    SiFivePLICState *plic = ((FulminePlic *)opaque)->plic;
+
+    plic->mmio.ops->write(plic, PLIC_ENABLE + offset, value, size);
+    /* A write of the threshold makes it look at its requests again. */
+    plic->mmio.ops->write(plic, PLIC_CONTEXT, plic->target_priority[0], size);
+}
+
+static const MemoryRegionOps enable_ops = {
+    .read = read_enable,
+    .write = write_enable,
+    .endianness = DEVICE_LITTLE_ENDIAN,
+    .valid = { .min_access_size = 4, .max_access_size = 4 },
+};
+
 static void fulmine_plic_reset_enter(Object *obj, ResetType type)
 {
     FULMINE_PLIC(obj)->levels = 0;
@@ -90,6 +116,9 @@ static void fulmine_plic_init(Object *obj)
 
     memory_region_init_io(&s->claim, obj, &claim_ops, s, "plic-claim", 4);
     sysbus_init_mmio(SYS_BUS_DEVICE(obj), &s->claim);
+    memory_region_init_io(&s->enable, obj, &enable_ops, s, "plic-enable",
+                          FULMINE_PLIC_SOURCES / 8);
+    sysbus_init_mmio(SYS_BUS_DEVICE(obj), &s->enable);
     qdev_init_gpio_in(DEVICE(obj), set_level, FULMINE_PLIC_SOURCES);
 }
 
@@ -132,5 +161,6 @@ DeviceState *fulmine_plic_create(hwaddr base)
         PLIC_CONTEXT, PLIC_CONTEXT_STRIDE, PLIC_SIZE));
     sysbus_realize_and_unref(SYS_BUS_DEVICE(dev), &error_fatal);
     sysbus_mmio_map_overlap(SYS_BUS_DEVICE(dev), 0, base + PLIC_CLAIM, 1);
+    sysbus_mmio_map_overlap(SYS_BUS_DEVICE(dev), 1, base + PLIC_ENABLE, 1);
     return dev;
 }

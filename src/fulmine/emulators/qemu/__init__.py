@@ -59,7 +59,9 @@ def _options(machine: Machine) -> Iterator[tuple[str, ...]]:
 
 
 def _machine(machine: Machine) -> str:
-    properties = {"board": machine.board_file, "full_speed": "on" if machine.full_speed else "off"}
+    properties: dict[str, object] = {"board": machine.board_file}
+    if machine.full_speed:
+        properties["full_speed"] = "on"
     if machine.save_snapshot:
         properties |= {"save": machine.save_snapshot, "save_at": round(machine.save_at_s * 1e9)}
     return machine_option(**properties)
