@@ -15,6 +15,7 @@ Create Board
         Execute Command    chip Boot "${elf.removeprefix('@')}" "${board}"
     ELSE
         Execute Command    chip PowerOn "${board}"
+        Execute Command    cpu0 IsHalted true
     END
 
 Get Ledger

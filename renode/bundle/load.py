@@ -1,5 +1,4 @@
 # For Renode's Monitor (IronPython 2): makes the peripherals in Fulmine.dll known, once.
-import os
 
 from Antmicro.Renode.Utilities import TypeManager
 from System.Reflection import Assembly
@@ -7,6 +6,6 @@ from System.Reflection import Assembly
 
 def mc_load_fulmine(folder):
     if TypeManager.Instance.TryGetTypeByName("Antmicro.Renode.Peripherals.Fulmine.Chip") is None:
-        path = os.path.join(str(folder), "Fulmine.dll")
+        path = str(folder) + "/Fulmine.dll"
         Assembly.LoadFrom(path)
         TypeManager.Instance.ScanFile(path)

@@ -1,50 +1,69 @@
 // SPDX-License-Identifier: Apache-2.0
+using System.Collections.Concurrent;
 using System.Net;
 using System.Net.Sockets;
-using System.Reflection;
 
-using Antmicro.Renode.Core;
-using Antmicro.Renode.Peripherals.CPU;
-using Antmicro.Renode.Utilities;
 using Antmicro.Renode.Utilities.GDB;
 
 namespace Fulmine.Host;
 
-/// <summary>Renode's GDB stub on loopback. Its own server can only listen on every interface.</summary>
+/// <summary>GDB's packets on a loopback port, for one client after another.</summary>
 internal sealed class GdbServer
 {
     public GdbServer(int port)
     {
         listener = new TcpListener(IPAddress.Loopback, port);
-        listener.Server.NoDelay = true;
         listener.Start();
+        new Thread(Listen) { IsBackground = true, Name = "GDB" }.Start();
     }
 
-    /// <summary>Starts the emulation, with the harts halted, when the first client connects.</summary>
-    public void Serve(Machine machine)
+    /// <summary>Whether <see cref="Receive"/> would return at once.</summary>
+    public bool HasInput => input.Count > 0;
+
+    /// <summary>The next packet or Ctrl-C, or null when the client has gone.</summary>
+    public PacketBuilder.Result? Receive() => input.Take();
+
+    public void Send(PacketData data) => Send(new Packet(data).GetCompletePacket());
+
+    private void Send(byte[] bytes) => client?.Send(bytes, SocketFlags.None, out _);
+
+    private void Listen()
     {
-        // The stub expects a client to be there already.
-        listener.Server.Poll(-1, SelectMode.SelectRead);
-
-        var terminal = new SocketServerProvider(telnetMode: false);
-        var harts = machine.SystemBus.GetCPUs().OfType<ICpuSupportingGdb>().OrderBy(hart => hart.MultiprocessingId);
-        using var stub = new GdbStub(machine, [.. harts], terminal);
-        terminal.ConnectionAccepted += _ => StartOnce();
-
-        const BindingFlags Private = BindingFlags.Instance | BindingFlags.NonPublic;
-        var type = typeof(SocketServerProvider);
-        type.GetField("server", Private)!.SetValue(terminal, listener.Server);
-        type.GetMethod("ListenerThreadBody", Private)!.Invoke(terminal, null);
-    }
-
-    private static void StartOnce()
-    {
-        var emulation = EmulationManager.Instance.CurrentEmulation;
-        if (!emulation.IsStarted)
+        var buffer = new byte[4096];
+        while (true)
         {
-            emulation.StartAll();
+            client = listener.AcceptSocket();
+            client.NoDelay = true;
+            var packets = new PacketBuilder();
+            try
+            {
+                while (client.Receive(buffer, SocketFlags.None, out _) is > 0 and var count)
+                {
+                    Array.ForEach(buffer[..count], each => Take(packets.AppendByte(each)));
+                }
+            }
+            catch (Exception error) when (error is FormatException or ArgumentException)
+            {
+                // The checksum is no number, so this is no debugger.
+                client.Shutdown(SocketShutdown.Both);
+            }
+            input.Add(null);
         }
     }
 
+    private void Take(PacketBuilder.Result? result)
+    {
+        if (result is { Interrupt: false })
+        {
+            Send([(byte)(result.CorruptedPacket ? '-' : '+')]);
+        }
+        if (result is { CorruptedPacket: false })
+        {
+            input.Add(result);
+        }
+    }
+
+    private Socket? client;
     private readonly TcpListener listener;
+    private readonly BlockingCollection<PacketBuilder.Result?> input = [];
 }

@@ -11,6 +11,8 @@ using Antmicro.Renode.Peripherals.UART;
 using Antmicro.Renode.Time;
 using Antmicro.Renode.Utilities;
 
+[assembly: System.Runtime.Versioning.SupportedOSPlatform("linux")]
+
 namespace Fulmine.Host;
 
 /// <summary>One run of the board, from the launcher's options to the process's status.</summary>
@@ -53,15 +55,14 @@ internal sealed class Session(Options options)
         {
             Scripts.Include(machine, script);
         }
+        if (options["gdb"] is { } port)
+        {
+            debugger = new Debugger(machine, new GdbServer(int.Parse(port)), kill: () => End(null));
+        }
         // The launcher takes the console's connection to mean that everything is ready.
-        var gdb = options["gdb"] is { } port ? new GdbServer(int.Parse(port)) : null;
         Observe(machine);
 
-        if (gdb is not null)
-        {
-            gdb.Serve(machine);
-        }
-        else if (options["save"] is { } file)
+        if (options["save"] is { } file)
         {
             SaveAt(TimeInterval.FromSeconds(double.Parse(options["save-at"]!)), file);
         }
@@ -111,7 +112,8 @@ internal sealed class Session(Options options)
         chip!.Ended += End;
         foreach (var hart in machine.GetPeripheralsOfType<Hart>())
         {
-            hart.Aborted += () => End($"hart {hart.MultiprocessingId} cannot execute at {hart.PC}");
+            hart.LockedUp += () =>
+                End($"hart {hart.MultiprocessingId} cannot execute at {hart.PC}, and has no trap handler");
         }
         console = new SocketConsole(options["console"]!, (IUART)machine["sysbus.uart"]);
         Only<Pacer>(machine).QuantumEnded += console.Exchange;
@@ -128,6 +130,9 @@ internal sealed class Session(Options options)
         {
             Emulation.RunFor(time - now);
         }
+        // It holds the keys. Renode keeps the mode of a file that exists.
+        File.WriteAllBytes(file, []);
+        File.SetUnixFileMode(file, UnixFileMode.UserRead | UnixFileMode.UserWrite);
         EmulationManager.Instance.Save(file);
         End(null);
     }
@@ -142,6 +147,10 @@ internal sealed class Session(Options options)
         {
             chip?.Dispose();
             console?.Flush();
+            if (chip?.ExitCode >= 0)
+            {
+                debugger?.ReportExit(chip.ExitCode);
+            }
             if (failure is not null)
             {
                 Console.Error.WriteLine($"error: {failure}");
@@ -155,6 +164,7 @@ internal sealed class Session(Options options)
     private static extern void _exit(int status);
 
     private Chip? chip;
+    private Debugger? debugger;
     private SocketConsole? console;
     private readonly object ending = new();
 }

@@ -1,0 +1,44 @@
+"""`fulmine robot` and `fulmine bundle`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fulmine_gateway.errors import InputError
+
+# Robot's status is the number of failed tests up to 250; these two follow it.
+_ROBOT_BAD_USAGE = 252
+_ROBOT_SHOWED_HELP = 251
+
+
+def register(app: typer.Typer) -> None:
+    passed_on = {"allow_extra_args": True, "ignore_unknown_options": True}
+    app.command(context_settings=passed_on, options_metavar="[OPTIONS] SUITE...")(robot)
+    app.command()(bundle)
+
+
+def robot(
+    context: typer.Context,
+    renode: Annotated[
+        bool, typer.Option("--renode", help="Give every suite Renode's own keywords.")
+    ] = False,
+) -> None:
+    """Run Robot Framework suites. Other options, such as --variable, go to Robot."""
+    from robot.run import run_cli  # type: ignore[import-untyped]
+
+    if not context.args:
+        raise InputError("name a .robot file, or a folder of them")
+    modifier = ["--prerunmodifier", "fulmine.robot.Renode.ImportRenode"] if renode else []
+    status = run_cli([*modifier, *context.args], exit=False)
+    if status not in (0, _ROBOT_SHOWED_HELP):
+        raise typer.Exit(InputError.status if status == _ROBOT_BAD_USAGE else 1)
+
+
+def bundle(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
+    """Export the board for a Renode that you already have."""
+    from fulmine.emulators.renode.bundle import export
+    from fulmine.tools.progress import say
+
+    script = export(folder.absolute())
+    say(f"""In Renode: $elf = @firmware.elf; include "{script}"; start""")

@@ -1,0 +1,205 @@
+"""Keywords for a user's own tests. They take the same path as `fulmine run`."""
+
+import json
+import re
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from datetime import timedelta
+from pathlib import Path
+from typing import Any, TypeVar
+
+from robot.api import Failure, logger
+from robot.api.deco import keyword, library
+
+from fulmine.launch.report import Deliveries
+from fulmine.robot.node import Node
+from fulmine.tools import conda
+from fulmine_gateway import stack
+from fulmine_gateway.frame import Kind
+from fulmine_gateway.registry import Registry
+from fulmine_gateway.state import Endpoints, State
+
+T = TypeVar("T")
+
+_DEVICE = "node-1"
+_POLL_S = 0.05
+_SHOWN_CHARACTERS = 1000
+
+
+@library(scope="SUITE", listener="SELF")
+class Fulmine:
+    """Runs firmware on the Fulmine board, with a broker and a gateway if it needs them.
+
+    Every port and folder is a suite's own, so suites can run in parallel. A node ends with its
+    test, and a stack with its suite. ``timeout`` is the wall time that each wait may take.
+    """
+
+    def __init__(self, timeout: timedelta = timedelta(minutes=5)) -> None:
+        self._timeout = timeout
+        self._cleanup = ExitStack()
+        self._stack: stack.Stack | None = None
+        self._device_file = Path()
+        self._node: Node | None = None
+        self._deliveries: Deliveries | None = None
+        self._returned: dict[Kind, int] = {}
+
+    @keyword
+    def start_stack(self) -> Endpoints:
+        """Starts a broker and a gateway, which later nodes join as ``node-1``.
+
+        Returns ``mqtt_host``, ``mqtt_port``, ``http_url`` and ``token`` as attributes.
+        """
+        self.stop_stack()
+        folder = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="fulmine-")))
+        state = State(folder / "state")
+        options = stack.Options(mosquitto=conda.mosquitto())
+        self._stack = self._cleanup.enter_context(stack.serve(state, options))
+        self._device_file = folder / "device.json"
+        self._device_file.write_text(json.dumps(Registry(state).ensure(_DEVICE)))
+        return self._stack.endpoints
+
+    @keyword
+    def stop_stack(self) -> None:
+        """Stops the broker and the gateway, and deletes what they stored."""
+        self._stack = self._deliveries = None
+        self._cleanup.close()
+
+    @keyword
+    def start_node(self, firmware: str, full_speed: bool = True, **options: Any) -> None:
+        """Boots an ELF file, a bare-metal app's folder or a sample, in place of the last node.
+
+        ``options`` are those of ``fulmine run``: ``input=x.csv``, ``emulator=qemu``, ``loop=True``.
+        A list repeats its option.
+        """
+        self._discard_node()
+        if self._stack:
+            options.setdefault("device", self._device_file)
+            self._deliveries = Deliveries(self._stack.archive, _DEVICE)
+            self._returned = {}
+        # Twister writes a path as Renode's Monitor does.
+        image = firmware.removeprefix("@")
+        self._node = Node([*_flags({"full_speed": full_speed, **options}), "--", image])
+
+    @keyword
+    def stop_node(self) -> None:
+        """Ends the run, if the firmware has not. Its report stays available."""
+        node = self._started_node()
+        if not node.ended:
+            node.interrupt()
+        self._wait("the node to stop", lambda: node.ended or None)
+
+    @keyword
+    def wait_for_line(
+        self, text: str, regex: bool = False, timeout: timedelta | None = None
+    ) -> str:
+        """Returns the console's next line that contains ``text``. Earlier lines are passed over."""
+        pattern = re.compile(text if regex else re.escape(text))
+        node = self._started_node()
+
+        def find() -> str | None:
+            return next(filter(pattern.search, iter(node.next_line, None)), None)
+
+        return self._wait(f"a line with '{text}'", find, timeout)
+
+    @keyword
+    def write_line(self, text: str = "") -> None:
+        """Types a line into the console."""
+        self._started_node().type(f"{text}\n")
+
+    @keyword
+    def wait_for_exit(self, code: int = 0, timeout: timedelta | None = None) -> None:
+        """Waits until the firmware exits, and fails unless it does so with ``code``."""
+        node = self._started_node()
+
+        def exit_code() -> int | None:
+            return node.report.get("exit_code") if node.ended else None
+
+        if (actual := self._wait("the firmware to exit", exit_code, timeout)) != code:
+            raise self._failure(f"The firmware exited with {actual}, not {code}.")
+
+    @keyword
+    def wait_for_payload(self, kind: Kind = Kind.OPAQUE, timeout: timedelta | None = None) -> bytes:
+        """Returns this node's next payload of a kind, as the gateway verified and decrypted it."""
+        deliveries = self._deliveries
+        if deliveries is None:
+            raise Failure("Use 'Start Stack' before 'Start Node'.")
+        index = self._returned.get(kind, 0)
+
+        def find() -> bytes | None:
+            return next(iter(list(deliveries.payloads(kind))[index:]), None)
+
+        payload = self._wait(f"{kind.name.lower()} payload number {index + 1}", find, timeout)
+        self._returned[kind] = index + 1
+        return payload
+
+    @keyword
+    def get_report(self) -> dict[str, Any]:
+        """Stops the node, and returns what ``--report`` writes."""
+        self.stop_node()
+        if report := self._started_node().report:
+            return report
+        raise self._failure("The run left no report.")
+
+    @keyword
+    def region_should_cost_at_most(
+        self, name: str, *, cycles: float | None = None, energy_uj: float | None = None
+    ) -> None:
+        """Stops the node, and holds the mean cost of one call of a region against a budget."""
+        budgets = {"cycles": cycles, "energy_uj": energy_uj}
+        if cycles is None and energy_uj is None:
+            raise Failure("Give a budget: cycles=, energy_uj= or both.")
+        regions = self.get_report()["regions"]
+        if name not in regions:
+            raise Failure(f"Region '{name}' never ran. These did: {', '.join(regions)}.")
+        for unit, budget in budgets.items():
+            cost = regions[name][unit] / max(regions[name]["calls"], 1)
+            logger.info(f"Region '{name}': {unit} = {cost:g} a call")
+            if budget is not None and cost > budget:
+                raise Failure(f"Region '{name}' is over budget: {unit} = {cost:g} > {budget:g}.")
+
+    def end_test(self, *_: object) -> None:
+        self._discard_node()
+
+    def close(self) -> None:
+        self._discard_node()
+        self.stop_stack()
+
+    def _started_node(self) -> Node:
+        if self._node is None:
+            raise Failure("Use 'Start Node' first.")
+        return self._node
+
+    def _discard_node(self) -> None:
+        if self._node:
+            self._node.close()
+            self._node = None
+
+    def _wait(self, what: str, find: Callable[[], T | None], timeout: timedelta | None = None) -> T:
+        node = self._started_node()
+        seconds = (timeout or self._timeout).total_seconds()
+        deadline = time.monotonic() + seconds
+        while (found := find()) is None:
+            if node.ended:
+                raise self._failure(f"The node ended while waiting for {what}.")
+            if time.monotonic() > deadline:
+                raise self._failure(f"Waited {seconds:g} s for {what}.")
+            node.pump(_POLL_S)
+        return found
+
+    def _failure(self, reason: str) -> Failure:
+        node = self._started_node()
+        logger.info(f"Console:\n{node.console}\nLauncher:\n{node.messages}")
+        tails = (text.strip()[-_SHOWN_CHARACTERS:] for text in (node.console, node.messages))
+        return Failure("\n".join(filter(None, [reason, *tails])))
+
+
+def _flags(options: dict[str, Any]) -> Iterator[str]:
+    for name, given in options.items():
+        flag = f"--{name.replace('_', '-')}"
+        for value in map(str, given if isinstance(given, list) else [given]):
+            if value.lower() == "true":
+                yield flag
+            elif value.lower() != "false":
+                yield f"{flag}={value}"

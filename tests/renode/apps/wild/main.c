@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/*
+ * Random accesses of every width to Renode's own devices, with interrupts off; then a jump to
+ * where there is no memory. The network card is left out, so that nothing is sent.
+ */
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <fulmine/port/board.h>
+#include <fulmine/regs/map.h>
+
+static const uintptr_t windows[] = {
+	FULMINE_GPIO_BASE,
+	FULMINE_SPI_BASE,
+	FULMINE_I2C_BASE,
+	FULMINE_PLIC_BASE,
+	FULMINE_PLIC_BASE + 0x2000,
+	FULMINE_PLIC_BASE + 0x200000,
+	FULMINE_CLINT_BASE + 0x4000,
+	FULMINE_CLINT_BASE + 0xbf80,
+	FULMINE_ROM_BASE,
+	FULMINE_FLASH_BASE + FULMINE_FLASH_SIZE - 0x80,
+	0x40000000,
+};
+
+int main(void)
+{
+	fulmine_board_lock();
+	for (int i = 0; i < 30000; i++) {
+		uintptr_t window = windows[rand() % (sizeof(windows) / sizeof(*windows))];
+		uintptr_t address = window + rand() % 32 * 4;
+		uint32_t value = (uint32_t)rand() << 1 >> rand() % 32;
+
+		switch (rand() % 5) {
+		case 0:
+			*(volatile uint8_t *)address = value;
+			break;
+		case 1:
+			*(volatile uint16_t *)address = value;
+			break;
+		case 2:
+			*(volatile uint32_t *)address = value;
+			break;
+		case 3:
+			(void)*(volatile uint8_t *)address;
+			break;
+		default:
+			(void)*(volatile uint32_t *)address;
+		}
+	}
+	puts("survived");
+	((void (*)(void))0x40000000)();
+	return 0;
+}

@@ -1,0 +1,11 @@
+from pathlib import Path
+
+import pytest
+
+from support.firmware import build_c
+
+
+@pytest.fixture(scope="session")
+def app():
+    """`app("echo")` is the image built from that folder of apps/."""
+    return lambda name: build_c(Path(__file__).with_name("apps") / name)

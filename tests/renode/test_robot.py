@@ -1,0 +1,51 @@
+"""Runs the suites through `fulmine robot`, once, and reports each Robot test as one here."""
+
+from pathlib import Path
+
+import pytest
+from robot import api
+
+from support.cli import fulmine
+
+pytestmark = pytest.mark.slow
+
+SUITES = Path(__file__).with_name("suites")
+NAMES = [test.full_name for test in api.TestSuiteBuilder().build(SUITES).all_tests]
+
+
+def robot(folder, *arguments):
+    return fulmine("robot", *arguments, cwd=folder)
+
+
+def run_suites(folder, app):
+    samples = folder / "two channels.csv"
+    samples.write_text("a,b\n1,-2\n3,-4\n")
+    variables = {"ECHO": app("echo"), "SENDER": app("sender"), "SAMPLES": samples}
+    options = [f"--variable={name}:{value}" for name, value in variables.items()]
+    done = robot(folder, "--renode", "--log=NONE", "--report=NONE", *options, SUITES)
+    assert "[ ERROR ]" not in done.stderr
+    return {
+        test.full_name: test for test in api.ExecutionResult(folder / "output.xml").suite.all_tests
+    }
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory, app):
+    return run_suites(tmp_path_factory.mktemp("robot é "), app)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_suite(name, results):
+    assert results[name].passed, results[name].message
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("attempt", range(10))
+def test_cold_runs_all_pass(attempt, tmp_path, app):
+    assert [name for name, test in run_suites(tmp_path, app).items() if not test.passed] == []
+
+
+def test_status_is_1_for_failed_tests_and_2_for_bad_usage(tmp_path):
+    (tmp_path / "a.robot").write_text("*** Test Cases ***\nA\n    Fail\nB\n    Fail\n")
+    assert robot(tmp_path, "a.robot").returncode == 1
+    assert robot(tmp_path, "missing.robot").returncode == 2
