@@ -1,0 +1,101 @@
+"""`fulmine report` and `fulmine ladder`: what runs cost, as a page of stacked bars."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fulmine.cost.battery import Cell
+from fulmine.emulators.base import Emulator
+from fulmine.launch.options import Options
+from fulmine.tools.progress import say
+from fulmine_gateway.errors import InputError
+
+Page = Annotated[Path, typer.Option(metavar="FILE", help="The HTML page to write.")]
+Battery = Annotated[str, typer.Option(metavar="CELL", help="The cell's capacity and voltage.")]
+
+_COIN_CELL = "220mAh@3V"
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(report)
+    app.command()(ladder)
+
+
+def _check_page(out: Path, *inputs: Path | None) -> None:
+    if out.is_dir() or not out.absolute().parent.is_dir():
+        raise InputError(f"cannot write {out}: it is a folder, or its folder does not exist")
+    if out.resolve() in {path.resolve() for path in inputs if path}:
+        raise InputError(f"cannot write {out}: it is an input")
+
+
+def report(
+    reports: Annotated[
+        list[Path], typer.Argument(metavar="REPORT...", help="Files that --report wrote.")
+    ],
+    out: Page = Path("report.html"),
+    battery: Battery = _COIN_CELL,
+) -> None:
+    """Plot the energy and time of runs side by side, with their battery life."""
+    from fulmine.cost import page
+    from fulmine.cost.run import Run
+
+    cell = Cell.parse(battery)
+    _check_page(out, *reports)
+    runs = {str(path): Run.read(path) for path in reports}
+    page.write(out, "What it would cost on Fulmine", runs, ["idle"], cell)
+    for name, run in runs.items():
+        if run.milliwatts:
+            print(f"{name}: {run.milliwatts:.3g} mW, {cell.life(run.milliwatts)} on {cell}")
+    say(f"Wrote {out}.")
+
+
+def ladder(
+    sample: Annotated[str, typer.Argument(help="The sample, such as eeg or face.")] = "eeg",
+    source: Annotated[Path | None, typer.Option("--input", help="What the sensor plays.")] = None,
+    model: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A model for the flash.")
+    ] = None,
+    emulator: Annotated[Emulator, typer.Option(help="What runs the board.")] = Emulator.RENODE,
+    out: Page = Path("ladder.html"),
+    battery: Battery = _COIN_CELL,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows.")] = False,
+) -> None:
+    """Run a sample on one core, on four, and with each engine, and plot the gains."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from fulmine.cost import page
+    from fulmine.cost.ladder import UNCOUNTED, climb
+    from fulmine.launch.session import stop_on_signals
+
+    stop_on_signals()
+    cell = Cell.parse(battery)
+    _check_page(out, source, model)
+    runs = dict(climb(sample, Options(input=source, model=model, emulator=emulator)))
+    page.write(out, f"The {sample} sample, from one core to every engine", runs, UNCOUNTED, cell)
+
+    counted = {name: run.without(*UNCOUNTED).values() for name, run in runs.items()}
+    costs = {
+        name: (sum(each.modelled_s for each in regions), sum(each.energy_uj for each in regions))
+        for name, regions in counted.items()
+    }
+    if as_json:
+        rows = [{"rung": name, "modelled_s": s, "energy_uj": uj} for name, (s, uj) in costs.items()]
+        print(json.dumps(rows, indent=2))
+    else:
+        numbers = (Column(title, justify="right") for title in ("ms", "gain", "µJ", "gain"))
+        table = Table("rung", *numbers, box=box.SIMPLE_HEAD)
+        first_s, first_uj = next(iter(costs.values()))
+        for name, (s, uj) in costs.items():
+            table.add_row(
+                name,
+                f"{s * 1e3:,.1f}",
+                f"{first_s / s:.1f}×",
+                f"{uj:,.1f}",
+                f"{first_uj / uj:.1f}×",
+            )
+        Console().print(table)
+    say(f"Wrote {out}.")

@@ -1,0 +1,1 @@
+"""What firmware costs: measuring it, and showing it."""

@@ -1,0 +1,58 @@
+"""A sample built and run as each rung of the paper's ladder, from one core to every engine."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from fulmine import demos
+from fulmine.cost.measure import measure
+from fulmine.cost.run import Run
+from fulmine.launch.demo import served
+from fulmine.launch.options import Options
+from fulmine.tools.progress import say
+
+# The paper counts neither waiting nor transmission.
+UNCOUNTED = ("idle", "system", "tag", "outbox", "network")
+
+_WITHOUT_CONVOLUTIONS = ("eeg",)
+
+
+@dataclass(frozen=True)
+class Rung:
+    name: str
+    harts: int = 4
+    cipher: str = "hwcrypt"
+    weight_bits: int | None = None
+    """On HWCE; None for convolutions in software."""
+
+    def applied_to(self, options: Options) -> Options:
+        defines = [
+            f"FULMINE_HARTS={self.harts}",
+            f"FULMINE_SOFTWARE_CONVOLUTION={int(self.weight_bits is None)}",
+            f"FULMINE_WEIGHT_BITS={self.weight_bits or 8}",
+        ]
+        return replace(
+            options,
+            defines=[*(options.defines or ()), *defines],
+            settings=[*(options.settings or ()), f"cipher={self.cipher}"],
+        )
+
+
+_RUNGS = (
+    Rung("1 core", harts=1, cipher="software"),
+    Rung("4 cores", cipher="cluster"),
+    Rung("+ HWCRYPT"),
+    *(Rung(f"+ HWCE, {bits} bits", weight_bits=bits) for bits in (16, 8, 4)),
+)
+
+
+def climb(sample: str, options: Options) -> Iterator[tuple[str, Run]]:
+    demos.demo(sample)
+    # Frames are encrypted only if there is a gateway to send them to.
+    with tempfile.TemporaryDirectory() as state, served(Options(state=Path(state))) as link:
+        for rung in _RUNGS:
+            if rung.weight_bits is None or sample not in _WITHOUT_CONVOLUTIONS:
+                say(f"Running {sample} as: {rung.name}")
+                ledger = measure(Path(sample), rung.applied_to(options), link).ledger
+                yield rung.name, Run.model_validate(ledger)

@@ -1,0 +1,74 @@
+"""Runs side by side as one HTML page of stacked bars, which loads nothing and runs no script."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from fulmine.cost.battery import Cell
+from fulmine.cost.run import Region, Run
+from fulmine_gateway.errors import InputError
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    unit: str
+    bars: Mapping[str, Mapping[str, float]]
+    """For each run, the size of each part."""
+
+    @property
+    def parts(self) -> list[str]:
+        names = (name for bar in self.bars.values() for name, size in bar.items() if size)
+        return list(dict.fromkeys(names))
+
+    @property
+    def longest(self) -> float:
+        return max(sum(bar.values()) for bar in self.bars.values()) or 1
+
+
+def _by_unit(regions: Iterable[Region]) -> dict[str, float]:
+    total: Counter[str] = Counter()
+    for region in regions:
+        total.update(region.units_uj)
+    return dict(total)
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def write(
+    path: Path, title: str, runs: Mapping[str, Run], left_out: Sequence[str], cell: Cell
+) -> None:
+    """The bars have every region but those `left_out`; the tables and the battery have all."""
+    shown = {name: run.without(*left_out) for name, run in runs.items()}
+    energy = {name: {key: r.energy_uj for key, r in own.items()} for name, own in shown.items()}
+    time = {
+        name: {key: r.modelled_s * 1e3 for key, r in own.items()} for name, own in shown.items()
+    }
+    charts = [
+        Chart("Energy by region", "µJ", energy),
+        Chart("Time by region", "ms", time),
+        Chart(
+            "Energy by unit", "µJ", {name: _by_unit(own.values()) for name, own in shown.items()}
+        ),
+    ]
+    environment = Environment(
+        loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
+    )
+    environment.filters["figure"] = _figure
+    page = environment.get_template("page.html").render(
+        title=title,
+        charts=charts,
+        runs=runs,
+        left_out=left_out,
+        cell=cell,
+        cautions=dict.fromkeys(text for run in runs.values() for text in run.extrapolations),
+    )
+    try:
+        path.write_text(page, "utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None

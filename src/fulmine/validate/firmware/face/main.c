@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/*
+ * The work of the paper's face detector: the full-sized 12-net on every separate window of a
+ * 224×224 frame, the 24-net on a tenth of the frame, and XTS on the whole of it. The paper gives
+ * no weights, so the nets run on what the flash holds; only their cost is of interest.
+ */
+#include <fulmine/aes_engine.h>
+#include <fulmine/hal/hwcrypt.h>
+#include <fulmine/l1.h>
+#include <fulmine/port/cluster.h>
+#include <fulmine/port/convolution.h>
+#include <fulmine/port/store.h>
+#include <fulmine/region.h>
+
+#define FRAME   224
+#define BATCH   16 /* maps that are convolved and pooled at a time */
+#define CLASSES 2
+#define STAGING 4096
+
+struct net {
+	unsigned int window, size, maps, hidden, windows;
+};
+
+static const struct net nets[] = {
+	{.window = 12, .size = 3, .maps = 16, .hidden = 16, .windows = (FRAME / 12) * (FRAME / 12)},
+	{.window = 24,
+	 .size = 5,
+	 .maps = 64,
+	 .hidden = 128,
+	 .windows = (FRAME / 24) * (FRAME / 24) / 10},
+};
+
+static int16_t frame[FRAME][FRAME];
+
+static struct l1 {
+	int16_t x[24 * 24];
+	uint16_t filters[64 * 5 * 5];
+	int16_t maps[BATCH * 20 * 20];
+	int16_t pooled[64 * 10 * 10];
+	int16_t hidden[128];
+	int16_t classes[CLASSES];
+	uint8_t staging[STAGING];
+} * l1;
+
+struct stage {
+	const int16_t *in;
+	int16_t *out;
+	size_t inputs; /* or the side of a map */
+	size_t outputs;
+};
+
+/* 3×3 with a stride of 2, and ReLU. */
+static void pool(void *argument, unsigned int hart, unsigned int harts)
+{
+	const struct stage *stage = argument;
+	size_t side = stage->inputs;
+
+	for (size_t map = hart; map < stage->outputs; map += harts) {
+		const int16_t *in = stage->in + map * side * side;
+		int16_t *out = stage->out + map * side * side / 4;
+
+		for (size_t top = 0; top < side; top += 2) {
+			for (size_t left = 0; left < side; left += 2) {
+				const int16_t *line = in + top * side + left;
+				size_t last = left + 2 < side ? 2 : 1;
+				int best = 0;
+
+				for (size_t i = top + 2 < side ? 3 : 2; i > 0; i--, line += side) {
+					best = line[0] > best ? line[0] : best;
+					best = line[1] > best ? line[1] : best;
+					best = line[last] > best ? line[last] : best;
+				}
+				*out++ = best;
+			}
+		}
+	}
+}
+
+static void dense(void *argument, unsigned int hart, unsigned int harts)
+{
+	const struct stage *stage = argument;
+	const int16_t *weights =
+		(const int16_t *)fulmine_store_flash(FULMINE_PARTITION_MODELS_OFFSET);
+
+	for (size_t output = hart; output < stage->outputs; output += harts) {
+		const int16_t *row = weights + output * stage->inputs;
+		int32_t sum = 0;
+
+#pragma GCC unroll 16
+		for (size_t i = 0; i < stage->inputs; i++) {
+			sum += row[i] * stage->in[i];
+		}
+		stage->out[output] = sum > 0 ? sum >> 12 : 0;
+	}
+}
+
+static int classify(const struct net *net, size_t window, bool accelerated)
+{
+	unsigned int harts = accelerated ? FULMINE_CLUSTER_HARTS : 1;
+	size_t across = FRAME / net->window;
+	size_t side = net->window - net->size + 1;
+	struct fulmine_convolution layer = {
+		.x = l1->x,
+		.inputs = 1,
+		.height = net->window,
+		.width = net->window,
+		.weights = l1->filters,
+		.size = net->size,
+		.weight_bits = accelerated ? 4 : 16,
+		.qf = 4,
+		.y = l1->maps,
+		.outputs = BATCH,
+	};
+	int error = fulmine_convolution_check(&layer, &layer);
+
+	fulmine_copy_wait(fulmine_copy_in_2d(
+		l1->x, &frame[window / across * net->window][window % across * net->window],
+		net->window * sizeof(int16_t), net->window, sizeof(frame[0])));
+	for (size_t map = 0; map < net->maps && error == 0; map += BATCH) {
+		if (accelerated) {
+			error = fulmine_convolution_start(&layer) || fulmine_convolution_wait();
+		} else {
+			fulmine_convolution_software(&layer, 0, 1);
+		}
+		fulmine_cluster_run(
+			pool,
+			&(struct stage){l1->maps, l1->pooled + map * side * side / 4, side, BATCH},
+			harts);
+		layer.weights += fulmine_convolution_words(BATCH, 1, layer.size, layer.weight_bits);
+	}
+	fulmine_cluster_run(
+		dense,
+		&(struct stage){l1->pooled, l1->hidden, net->maps * side * side / 4, net->hidden},
+		harts);
+	dense(&(struct stage){l1->hidden, l1->classes, net->hidden, CLASSES}, 0, 1);
+	return error;
+}
+
+static int encrypt(bool accelerated)
+{
+	uint8_t key[FULMINE_MODES_BLOCK] = {0};
+	uint8_t mask[FULMINE_MODES_BLOCK] = {1};
+
+	if (!accelerated) {
+		return fulmine_modes_xts(&(struct fulmine_block_cipher){fulmine_aes_software, key},
+					 true, mask, (uint8_t *)frame, (uint8_t *)frame,
+					 sizeof(frame));
+	}
+	return fulmine_hal_hwcrypt_run(&(struct fulmine_hal_hwcrypt_op){
+		.config = FULMINE_HWCRYPT_OP_XTS,
+		.in = frame,
+		.out = frame,
+		.length = sizeof(frame),
+		.staging = l1->staging,
+		.staging_size = STAGING,
+	});
+}
+
+static int detect(const char *region, bool accelerated)
+{
+	int error = 0;
+
+	fulmine_region_begin(region);
+	for (const struct net *net = nets; net < nets + 2; net++) {
+		for (size_t window = 0; window < net->windows; window++) {
+			error |= classify(net, window, accelerated);
+		}
+	}
+	error |= encrypt(accelerated);
+	fulmine_region_end();
+	return error != 0;
+}
+
+int main(void)
+{
+	l1 = fulmine_l1_alloc(sizeof(*l1));
+	/* Noise for pixels and filters, so that the pooling's branches go both ways. */
+	encrypt(true);
+	fulmine_copy_wait(fulmine_copy_in(l1->filters, frame, sizeof(l1->filters)));
+	return detect("baseline", false) || detect("accelerated", true);
+}
