@@ -16,14 +16,22 @@ from support.firmware import run_c
 
 def region(energy_uj, modelled_s):
     units = {"cores": energy_uj}
-    return dict(calls=1, cycles=1, modelled_s=modelled_s, energy_uj=energy_uj, units_uj=units)
+    return {
+        "calls": 1,
+        "cycles": 1,
+        "modelled_s": modelled_s,
+        "energy_uj": energy_uj,
+        "units_uj": units,
+    }
 
 
 @pytest.fixture
 def report(tmp_path):
     regions = {"idle": region(600, 0.9), "<b>": region(300, 0.05), "fft": region(100, 0.05)}
     path = tmp_path / "run.json"
-    path.write_text(json.dumps(dict(version=1, modelled_s=1, energy_uj=1000, regions=regions)))
+    path.write_text(
+        json.dumps({"version": 1, "modelled_s": 1, "energy_uj": 1000, "regions": regions})
+    )
     return path
 
 

@@ -1,6 +1,5 @@
 """A sample built and run as each rung of the paper's ladder, from one core to every engine."""
 
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,8 +7,7 @@ from pathlib import Path
 from fulmine import demos
 from fulmine.cost.measure import measure
 from fulmine.cost.run import Run
-from fulmine.launch.demo import served
-from fulmine.launch.options import Options
+from fulmine.launch.options import Engine, Options
 from fulmine.tools.progress import say
 
 # The paper counts neither waiting nor transmission.
@@ -22,7 +20,7 @@ _WITHOUT_CONVOLUTIONS = ("eeg",)
 class Rung:
     name: str
     harts: int = 4
-    cipher: str = "hwcrypt"
+    engine: Engine = Engine.HWCRYPT
     weight_bits: int | None = None
     """On HWCE; None for convolutions in software."""
 
@@ -35,13 +33,13 @@ class Rung:
         return replace(
             options,
             defines=[*(options.defines or ()), *defines],
-            settings=[*(options.settings or ()), f"cipher={self.cipher}"],
+            engine=self.engine,
         )
 
 
 _RUNGS = (
-    Rung("1 core", harts=1, cipher="software"),
-    Rung("4 cores", cipher="cluster"),
+    Rung("1 core", harts=1, engine=Engine.SOFTWARE),
+    Rung("4 cores", engine=Engine.CLUSTER),
     Rung("+ HWCRYPT"),
     *(Rung(f"+ HWCE, {bits} bits", weight_bits=bits) for bits in (16, 8, 4)),
 )
@@ -49,10 +47,8 @@ _RUNGS = (
 
 def climb(sample: str, options: Options) -> Iterator[tuple[str, Run]]:
     demos.demo(sample)
-    # Frames are encrypted only if there is a gateway to send them to.
-    with tempfile.TemporaryDirectory() as state, served(Options(state=Path(state))) as link:
-        for rung in _RUNGS:
-            if rung.weight_bits is None or sample not in _WITHOUT_CONVOLUTIONS:
-                say(f"Running {sample} as: {rung.name}")
-                ledger = measure(Path(sample), rung.applied_to(options), link).ledger
-                yield rung.name, Run.model_validate(ledger)
+    for rung in _RUNGS:
+        if rung.weight_bits is None or sample not in _WITHOUT_CONVOLUTIONS:
+            say(f"Running {sample} as: {rung.name}")
+            ledger = measure(Path(sample), rung.applied_to(options)).ledger
+            yield rung.name, Run.model_validate(ledger)

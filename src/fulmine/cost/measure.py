@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from fulmine.launch.execute import execute
-from fulmine.launch.link import Link
 from fulmine.launch.options import Options
 from fulmine.launch.session import require_success
 from fulmine.launch.stage import stage
@@ -52,11 +51,11 @@ class Measurement:
         return Cost.of(self.ledger["regions"][region])
 
 
-def measure(firmware: Path, options: Options, link: Link | None = None) -> Measurement:
+def measure(firmware: Path, options: Options) -> Measurement:
     """Run an image, an app's folder or a sample at full speed. It must exit with 0."""
     options = replace(options, full_speed=True)
     console = bytearray()
     with stage(options, firmware) as staged:
-        outcome = execute(staged, link, output=console.extend)
+        outcome = execute(staged, output=console.extend)
     require_success(outcome, options)
     return Measurement(outcome.ledger, console.decode(errors="replace"))

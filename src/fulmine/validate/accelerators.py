@@ -10,7 +10,14 @@ from fulmine.validate._papers import NO_SIMD, OWN_AES, SOC, XTS
 # As in firmware/engines/main.c.
 _BYTES, _TILE, _REPEATS = 8192, 64, 16
 
-_CYCLES_A_PIXEL = {(5, 16): 1.14, (3, 16): 1.07, (5, 8): 0.61, (3, 8): 0.58, (5, 4): 0.45, (3, 4): 0.43}  # fmt: skip
+_CYCLES_A_PIXEL = {
+    (5, 16): 1.14,
+    (3, 16): 1.07,
+    (5, 8): 0.61,
+    (3, 8): 0.58,
+    (5, 4): 0.45,
+    (3, 4): 0.43,
+}
 
 
 def rows(options: Options) -> Iterator[Row]:

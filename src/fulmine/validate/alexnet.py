@@ -19,13 +19,5 @@ def rows(options: Options) -> Iterator[Row]:
     yield Row(
         "AlexNet layer, the chip's energy", source, "mJ", 4.08, layer.chip_uj / 1e3, note=_NOTE
     )
-    yield Row(
-        "AlexNet layer, the chip's mean power",
-        source,
-        "mW",
-        8.4,
-        layer.chip_mw,
-        note=(
-            "This is 4.08 mJ over 485 ms. It agrees, but how long the paper's engines waited is unknown."
-        ),
-    )
+    note = "This is 4.08 mJ over 485 ms, and how long the paper's engines waited is unknown."
+    yield Row("AlexNet layer, the chip's mean power", source, "mW", 8.4, layer.chip_mw, note=note)
