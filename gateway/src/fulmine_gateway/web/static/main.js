@@ -7,8 +7,9 @@ import { connect, fleet, live } from "./live.js";
 import * as alerts from "./views/alerts.js";
 import * as device from "./views/device.js";
 import * as fleetView from "./views/fleet.js";
+import * as people from "./views/people.js";
 
-const VIEWS = [fleetView, alerts, device];
+const VIEWS = [fleetView, alerts, people, device];
 
 let leaving = new AbortController();
 
