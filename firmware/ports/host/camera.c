@@ -4,6 +4,8 @@
 
 #include <errno.h>
 
+#include <fulmine/port/power.h>
+
 #include "host.h"
 
 static FILE *file;
@@ -35,6 +37,7 @@ int fulmine_camera_read(uint8_t *pixels, uint32_t lines, uint32_t *frame)
 	const uint32_t left = header.height - lines_read % header.height;
 	uint8_t rgb[3];
 
+	fulmine_power_sleep();
 	lines = lines < left ? lines : left;
 	for (size_t i = 0; i < (size_t)lines * header.width; i++) {
 		if (fread(in_colour ? &pixels[3 * i] : rgb, sizeof(rgb), 1, file) != 1) {

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include <fulmine/port/power.h>
+
 #include "host.h"
 
 static FILE *file;
@@ -46,6 +48,7 @@ int fulmine_sensor_read(int16_t *samples, uint32_t frames, uint64_t *first)
 	size_t count = 0;
 	int32_t value;
 
+	fulmine_power_sleep();
 	while (count < (size_t)frames * header.channels &&
 	       fread(&value, sizeof(value), 1, file) == 1) {
 		value = value > INT16_MAX ? INT16_MAX : value;

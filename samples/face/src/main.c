@@ -9,9 +9,8 @@
 #include <fulmine/face.h>
 #include <fulmine/port/camera.h>
 #include <fulmine/port/power.h>
-#include <fulmine/port/store.h>
-#include <fulmine/regs/map.h>
 #include <fulmine/settings.h>
+#include <fulmine/update.h>
 #include <fulmine/uplink.h>
 
 /* The rungs of the paper's ladder. */
@@ -42,8 +41,7 @@ static bool load_cascade(void)
 		.software = FULMINE_SOFTWARE_CONVOLUTION,
 	};
 	struct fulmine_model model;
-	int error = fulmine_model_open(&model, fulmine_store_flash(FULMINE_PARTITION_MODELS_OFFSET),
-				       FULMINE_PARTITION_MODELS_SIZE);
+	int error = fulmine_update_open_model(&model);
 
 	if (error == 0) {
 		error = fulmine_face_init(&model, &options);
