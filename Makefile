@@ -46,11 +46,13 @@ lint: packages-dev .venv/installed-dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(call tracked,'*.c' '*.h') clang-format --dry-run --Werror
+	$(BIN)/python renode/format.py --verify-no-changes
 	git grep -z -l -I -E '^#!.*\b(ba)?sh$$' | xargs -0 -r shellcheck
 
 format: .venv/installed-dev
 	$(BIN)/ruff format
 	$(call tracked,'*.c' '*.h') clang-format -i
+	$(BIN)/python renode/format.py
 
 regs: .venv/installed-dev
 	$(BIN)/python -m regs.generate

@@ -49,6 +49,8 @@ SPI = Range(0x1A133000, 0x1000, irq=3)
 I2C = Range(0x1A134000, 0x1000, irq=4)
 L2 = Range(0x1C000000, 0x30000)
 FLASH = Range(0x20000000, 0x1000000)
+CLINT_HZ = 10000000
+UART_HZ = 1843200
 
 # Bases are offsets in the flash.
 PARTITIONS = {
