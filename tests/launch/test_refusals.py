@@ -25,6 +25,7 @@ CASES = {
     "run plain.elf --load-snapshot absent": "no such snapshot",
     "run plain.elf --state notes.txt": "notes.txt",
     "run plain.elf --power-cut 0": "--power-cut",
+    "demo eeg --payload crop": "components or raw",
     "demo ecg": "there are: ",
     "demo eeg --input notes.edf": "notes.edf",
     "demo eeg --model face.fmdl": "not EEG",

@@ -8,7 +8,7 @@ from typing import Any
 
 from fulmine import eeg, model
 from fulmine.demos import Feed
-from fulmine.launch.options import Options
+from fulmine.launch.options import Options, Payload
 from fulmine.launch.sensors import adc_feed
 from fulmine_gateway.frame import Kind
 from fulmine_gateway.payloads.eeg import read_header
@@ -25,6 +25,7 @@ def takes(path: Path) -> bool:
 
 
 def feed(options: Options, scratch: Path) -> Feed:
+    options.check_payload(Payload.COMPONENTS, Payload.RAW)
     return adc_feed(options, scratch, eeg=True)
 
 

@@ -31,7 +31,8 @@ def programmed(staged: Staged, link: Link | None = None) -> Iterator[Machine]:
     with _node_folder(staged, link.device.name if link else _NOT_ENROLLED) as folder:
         _program_flash(folder / "flash.bin", staged, link)
         keys = scratch / "keys.bin"
-        keys.write_bytes(provision.key_store(link.device if link else None))
+        device = link.device if link else None
+        keys.write_bytes(provision.key_store(device, options=staged.settings))
         entries = {
             "emulator": options.emulator.value,
             "full_speed": options.full_speed,

@@ -16,6 +16,8 @@ from fulmine_gateway.errors import InputError
 class Payload(StrEnum):
     COMPONENTS = "components"
     RAW = "raw"
+    CROP = "crop"
+    FRAME = "frame"
 
 
 class Engine(StrEnum):
@@ -41,7 +43,10 @@ class Options:
     input: Annotated[Path | None, _inputs("What the board's sensor plays.")] = None
     loop: Annotated[bool, _inputs("Play the input again and again.", "--loop")] = False
     model: Annotated[Path | None, _inputs("A model for the flash.", **_FILE)] = None
-    payload: Annotated[Payload | None, _inputs("What an EEG frame carries.")] = None
+    payload: Annotated[
+        Payload | None,
+        _inputs("For EEG: components or raw. For faces: crop or frame.", metavar="KIND"),
+    ] = None
     settings: Annotated[
         list[str] | None, _inputs("A setting that the firmware can read.", "--set", **_PAIR)
     ] = None
@@ -116,6 +121,11 @@ class Options:
         if self.platform and self.emulator is not Emulator.RENODE:
             raise InputError("--platform needs --emulator renode")
         self.emulator_settings()
+
+    def check_payload(self, *allowed: Payload) -> None:
+        """Refuse a `--payload` that belongs to another application."""
+        if self.payload and self.payload not in allowed:
+            raise InputError(f"--payload is {' or '.join(allowed)} here, not {self.payload}")
 
     def firmware_settings(self) -> dict[str, str]:
         named = {"payload": self.payload, "cipher": self.engine}
