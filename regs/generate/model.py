@@ -1,6 +1,6 @@
 """The compiled description, reduced to what the writers need."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -116,7 +116,7 @@ def _register(node: RegNode, origin: int) -> Register:
 
 def _block(node: AddressableNode, origin: int = 0) -> Block:
     return Block(
-        name=str(node.orig_type_name),
+        name=node.orig_type_name or node.inst_name,
         title=node.get_property("name"),
         text=_prose(node.get_property("desc")),
         registers=[_register(each, origin) for each in node.registers()],
@@ -124,13 +124,13 @@ def _block(node: AddressableNode, origin: int = 0) -> Block:
     )
 
 
-def _ranges(parent: Node) -> Iterator[Range]:
-    for node in parent.children():
+def _ranges(nodes: Iterable[Node]) -> Iterator[Range]:
+    for node in nodes:
         assert isinstance(node, AddressableNode)
         block = _block(node) if not isinstance(node, MemNode) and node.registers() else None
         yield Range(
             name=node.inst_name,
-            base=node.raw_address_offset,
+            base=_property(node, "option_base", None) or node.raw_address_offset,
             size=-(-node.size // WINDOW_GRAIN) * WINDOW_GRAIN if block else node.size,
             text=block.title if block else _prose(node.get_property("desc")),
             irq=_property(node, "irq", 0),
@@ -145,11 +145,17 @@ def _ranges(parent: Node) -> Iterator[Range]:
 
 def load(folder: Path) -> Chip:
     compiler = RDLCompiler()
-    devices = sorted(folder.glob("devices/*.rdl"))
+    options = sorted(folder.glob("options/*.rdl"))
+    devices = [*sorted(folder.glob("devices/*.rdl")), *options]
     for path in (folder / "properties.rdl", folder / "jobs.rdl", *devices, folder / "fulmine.rdl"):
         compiler.compile_file(str(path))
     top = compiler.elaborate("fulmine").top
     flash = top.find_by_path("flash")
     jobs = top.find_by_path("hwcrypt.JOB")
     assert flash is not None and isinstance(jobs, RegfileNode)
-    return Chip(list(_ranges(top)), list(_ranges(flash)), _block(jobs, jobs.raw_address_offset))
+    nodes = [*top.children(), *(compiler.elaborate(path.stem).top for path in options)]
+    return Chip(
+        ranges=sorted(_ranges(nodes), key=lambda each: each.base),
+        partitions=list(_ranges(flash.children())),
+        jobs=_block(jobs, jobs.raw_address_offset),
+    )
