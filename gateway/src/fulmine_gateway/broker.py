@@ -3,6 +3,7 @@
 import logging
 import os
 import pwd
+import resource
 import shutil
 import signal
 import subprocess
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 _START_S = 60.0
 _CHECK_S = 0.5
 _MQTT_HEADER = 256
+_OPEN_FILES = 65_536
 _MAX_QUEUED_BYTES = 1 << 30
 
 # Paths are relative to the broker's folder: this format cannot quote a space.
@@ -39,7 +41,8 @@ retain_available false
 set_tcp_nodelay true
 max_packet_size {max_packet}
 max_inflight_messages 1000
-max_queued_messages 0
+# Not 0 for "unlimited": Debian's 2.0.11 then drops a client at its first denied message.
+max_queued_messages 1000000
 max_queued_bytes {max_queued}
 persistent_client_expiration 1h
 
@@ -88,11 +91,20 @@ def find_mosquitto() -> Path:
     return Path(found).absolute()
 
 
+def allow_many_connections() -> None:
+    """Raise this process's limit on open files, which the broker inherits. It is often 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
 @contextmanager
 def run_broker(
     state: State, listeners: Listeners, program: Path, host_names: Sequence[str] = ()
 ) -> Iterator["Broker"]:
     """Run Mosquitto, restart it if it dies, and tell it of revocations."""
+    allow_many_connections()
     broker = Broker(state, listeners, program)
     broker.configure(host_names)
     try:

@@ -61,6 +61,8 @@ class Link:
         # With this set, packets wait for `loop_write` and leave together.
         client.on_socket_register_write = lambda *_: None
         client.connect(host, port, _KEEPALIVE_S)
+        self._readable = select.poll()
+        self._readable.register(self._socket(), select.POLLIN)
         client.subscribe(f"$share/{shared_group(authority)}/fulmine/+/up", qos=1)
         deadline = time.monotonic() + _HANDSHAKE_S
         while not self._subscribed:
@@ -97,10 +99,13 @@ class Link:
         return len(self._batch) < _BATCH_MESSAGES and self._batch_bytes < _BATCH_BYTES
 
     def _is_readable(self, timeout_s: float) -> bool:
+        return bool(self._socket().pending() or self._readable.poll(timeout_s * 1000))
+
+    def _socket(self) -> ssl.SSLSocket:
         connection = self._client.socket()
         if not isinstance(connection, ssl.SSLSocket):
             raise ConnectionError("broker: the connection is closed")
-        return bool(connection.pending() or select.select([connection], [], [], timeout_s)[0])
+        return connection
 
     def _on_message(self, _client: mqtt.Client, _data: Any, message: mqtt.MQTTMessage) -> None:
         self._batch.append(Message(message.topic.split("/")[1], bytes(message.payload)))
