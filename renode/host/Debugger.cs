@@ -100,6 +100,10 @@ internal sealed class Debugger
                 gdb.Send(PacketData.Success);
                 kill();
             }
+            else if (text is "?")
+            {
+                gdb.Send(PacketData.StopReply(Trap, commands.ManagedCpus[commands.Cpu]));
+            }
             else if (text.StartsWith('D'))
             {
                 gdb.Send(PacketData.Success);

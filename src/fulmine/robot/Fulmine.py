@@ -28,6 +28,27 @@ _POLL_S = 0.05
 _SHOWN_CHARACTERS = 1000
 
 
+class _Inbox:
+    """One kind of payload, in order. It reads the archive only when it has to."""
+
+    def __init__(self, deliveries: Deliveries, kind: Kind) -> None:
+        self._deliveries = deliveries
+        self._kind = kind
+        self._payloads: list[bytes] = []
+        self._taken = 0
+        self._stored = 0
+
+    def take(self) -> bytes | None:
+        if self._taken == len(self._payloads):
+            stored = self._deliveries.stored()
+            if stored != self._stored:
+                self._stored, self._payloads = stored, list(self._deliveries.payloads(self._kind))
+        if self._taken == len(self._payloads):
+            return None
+        self._taken += 1
+        return self._payloads[self._taken - 1]
+
+
 @library(scope="SUITE", listener="SELF")
 class Fulmine:
     """Runs firmware on the Fulmine board, with a broker and a gateway if it needs them.
@@ -43,7 +64,7 @@ class Fulmine:
         self._device_file = Path()
         self._node: Node | None = None
         self._deliveries: Deliveries | None = None
-        self._returned: dict[Kind, int] = {}
+        self._inboxes: dict[Kind, _Inbox] = {}
 
     @keyword
     def start_stack(self) -> Endpoints:
@@ -77,7 +98,7 @@ class Fulmine:
         if self._stack:
             options.setdefault("device", self._device_file)
             self._deliveries = Deliveries(self._stack.archive, _DEVICE)
-            self._returned = {}
+            self._inboxes = {}
         # Twister writes a path as Renode's Monitor does.
         image = firmware.removeprefix("@")
         self._node = Node([*_flags({"full_speed": full_speed, **options}), "--", image])
@@ -125,14 +146,8 @@ class Fulmine:
         deliveries = self._deliveries
         if deliveries is None:
             raise Failure("Use 'Start Stack' before 'Start Node'.")
-        index = self._returned.get(kind, 0)
-
-        def find() -> bytes | None:
-            return next(iter(list(deliveries.payloads(kind))[index:]), None)
-
-        payload = self._wait(f"{kind.name.lower()} payload number {index + 1}", find, timeout)
-        self._returned[kind] = index + 1
-        return payload
+        inbox = self._inboxes.setdefault(kind, _Inbox(deliveries, kind))
+        return self._wait(f"the next {kind.name.lower()} payload", inbox.take, timeout)
 
     @keyword
     def get_report(self) -> dict[str, Any]:
