@@ -100,7 +100,7 @@ def new_node(stack, new_feed, connect):
 def command(state):
     """Runs a command on the test's state folder."""
 
-    def run(*arguments):
+    def run(*arguments, state=state):
         line = [*COMMAND, *map(str, arguments), "--state", state.path]
         return subprocess.run(line, capture_output=True, text=True, timeout=300)
 

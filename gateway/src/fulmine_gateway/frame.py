@@ -32,7 +32,10 @@ class Kind(IntEnum):
     FACE = 2
     LABEL = 3
     STATUS = 4
+    UPDATE = 5
     ACK = 128
+    OFFER = 129
+    CHUNK = 130
 
 
 class Reason(StrEnum):

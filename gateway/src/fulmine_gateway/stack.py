@@ -21,6 +21,7 @@ from fulmine_gateway.relay import Relay
 from fulmine_gateway.state import Endpoints, State
 from fulmine_gateway.storage import retention
 from fulmine_gateway.storage.database import Database, UnreachableError
+from fulmine_gateway.updates import courier
 from fulmine_gateway.web.app import create_app
 from fulmine_gateway.web.context import Context
 from fulmine_gateway.web.server import run_server
@@ -116,6 +117,8 @@ def serve_gateway(
         connect = partial(Link, Authority(state), broker_host, broker_port)
         relay = stack.enter_context(closing(Relay(connect, registry, Intake(registry, database))))
         stack.enter_context(repeating("relay", relay.step, 0))
+        sender = courier.Courier(archive, relay.send)
+        stack.enter_context(repeating("updates", sender.step, courier.INTERVAL_S))
 
         listener = ports.bind(options.listen, options.http_port, last.get("http_port"))
         stack.enter_context(listener)

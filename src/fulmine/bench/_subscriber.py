@@ -16,7 +16,7 @@ def main(keys: Path, port: int, count: int) -> None:
             print("done", flush=True)
 
     client = mqtt.Client(CallbackAPIVersion.VERSION2)
-    client.tls_set(*(str(keys / name) for name in ("ca.crt", "gateway.crt", "gateway.key")))
+    client.tls_set(f"{keys}/ca.crt", f"{keys}/gateway.crt", f"{keys}/gateway.key")
     client.on_subscribe = lambda *_: print("ready", flush=True)
     client.on_message = on_message
     client.connect("127.0.0.1", port)

@@ -27,6 +27,8 @@ class Status(BaseModel):
     pending: _U64 = 0
     command_counter: _U64 = 0
     max_downlink: _U64 = 0
+    image_version: _Text = ""
+    model_version: _U64 = 0
 
 
 def decode(payload: bytes) -> Status:

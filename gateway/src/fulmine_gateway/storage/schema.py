@@ -170,3 +170,37 @@ alerts = Table(
     Index("alerts_stream", "stream_id"),
     sqlite_autoincrement=True,  # receivers know an alert by its id, so none is used twice
 )
+
+rollouts = Table(
+    "rollouts",
+    metadata,
+    _id(),
+    _required("target", SmallInteger),
+    _required("version", String),
+    _required("size", Integer),
+    _required("sha256", LargeBinary),
+    _required("first", Integer),
+    _required("state", String),
+    _required("reason", String),
+    _required("created", Double),
+    Column("content", LargeBinary),  # dropped when the rollout ends
+)
+
+updates = Table(
+    "updates",
+    metadata,
+    Column("id", U64, primary_key=True, autoincrement=False),  # the one in the node's reports
+    Column("rollout_id", BigInteger, ForeignKey("rollouts.id"), nullable=False),
+    _required("device", String),
+    _required("place", Integer),  # in the rollout's queue
+    _required("state", String),
+    _required("offset", Integer),
+    _required("reason", String),
+    Column("due", Double),  # of the next command; equal to `heard` if a report awaits its chunks
+    Column("heard", Double),  # the last report, or else the first offer
+    Column("report_stream_id", BigInteger),
+    Column("report_sequence", U64),
+    Index("updates_rollout", "rollout_id", "place"),
+    Index("updates_device", "device"),
+    Index("updates_due", "due"),
+)

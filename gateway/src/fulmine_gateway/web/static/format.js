@@ -32,4 +32,9 @@ const NAMES = new Map([
 /** An OS or an emulator under its usual spelling. */
 export const product = (name) => NAMES.get(name) ?? name ?? "";
 
-export const firmware = (status) => `${status?.name ?? ""} ${status?.version ?? ""}`.trim();
+export const versions = (status) =>
+  [status?.image_version || status?.version, status?.model_version && `model ${status.model_version}`]
+    .filter(Boolean)
+    .join(", ");
+
+export const firmware = (status) => `${status?.name ?? ""} ${versions(status)}`.trim();

@@ -8,8 +8,9 @@ import * as alerts from "./views/alerts.js";
 import * as device from "./views/device.js";
 import * as fleetView from "./views/fleet.js";
 import * as people from "./views/people.js";
+import * as updates from "./views/updates.js";
 
-const VIEWS = [fleetView, alerts, people, device];
+const VIEWS = [fleetView, alerts, people, updates, device];
 
 let leaving = new AbortController();
 

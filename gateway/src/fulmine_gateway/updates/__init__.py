@@ -1,0 +1,1 @@
+"""Updates over the air: checking a file, rolling it out in stages, and sending it."""

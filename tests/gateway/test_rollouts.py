@@ -1,0 +1,340 @@
+"""Updates, against a node in Python and images that imgtool signed."""
+
+import hashlib
+import json
+import random
+import struct
+import time
+from itertools import count
+
+import pytest
+from click.testing import CliRunner
+from imgtool.main import imgtool
+from playwright.sync_api import expect
+
+from fulmine import memory_map
+from fulmine_gateway.archive import Archive
+from fulmine_gateway.errors import InputError
+from fulmine_gateway.model import Kind, Model
+from fulmine_gateway.state import State
+from fulmine_gateway.updates import package, rollouts
+from fulmine_gateway.updates.courier import Courier
+from fulmine_gateway.workers import repeating
+from support.feed import Feed
+from support.mqtt_node import make_frame, open_frame
+
+
+def run_imgtool(*arguments):
+    result = CliRunner().invoke(imgtool, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+
+@pytest.fixture(autouse=True)
+def no_key_of_the_users(monkeypatch, tmp_path):
+    monkeypatch.delenv("FULMINE_SIGNING_KEY", raising=False)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+
+
+@pytest.fixture(scope="module")
+def keys(tmp_path_factory):
+    paths = [tmp_path_factory.mktemp("keys") / name for name in ("ours.pem", "theirs.pem")]
+    for path in paths:
+        run_imgtool("keygen", "-t", "ecdsa-p256", "-k", path)
+    return paths
+
+
+@pytest.fixture
+def sign(keys, tmp_path):
+    def make(*options, version="2.0.0", key=keys[0], size=100_000):
+        plain, signed = tmp_path / "plain.bin", tmp_path / "signed.bin"
+        plain.write_bytes(random.Random(1).randbytes(size))
+        layout = ["-H", "0x200", "--pad-header", "-S", "0x180000", "--align", "4"]
+        run_imgtool(
+            "sign", *layout, "-v", version, *options, *(["-k", key] if key else []), plain, signed
+        )
+        return signed.read_bytes()
+
+    return make
+
+
+def model(version=2, size=9000):
+    return Model(Kind.EEG, [(b"DATA", random.Random(2).randbytes(size))], version).to_bytes()
+
+
+class Updater:
+    """The node's half of the protocol, from docs/frames.md."""
+
+    def __init__(self, send, outcome="installed", reason=""):
+        self.send, self.outcome, self.reason = send, outcome, reason
+        self.counter, self.id, self.file, self.chunks = 0, None, b"", 0
+        self.stream, self.sequences = 1, count(1)
+
+    def report(self, state=None):
+        is_whole = len(self.file) == self.size
+        state = state or (self.outcome if is_whole else "receiving")
+        report = {"id": f"{self.id:016x}", "state": state, "offset": len(self.file)}
+        payload = b"\1" + json.dumps(report | {"reason": self.reason * is_whole}).encode()
+        self.send(next(self.sequences), payload, stream=self.stream, kind=5)
+
+    def take(self, kind, payload):
+        version, counter = struct.unpack_from("<BQ", payload)
+        assert (version, counter > self.counter, len(payload) <= 4096) == (1, True, True)
+        self.counter = counter
+        if kind == 129:
+            offered, self.target, self.size, self.sha256 = struct.unpack("<QBI32s", payload[9:])
+            self.id, self.file = offered, self.file if offered == self.id else b""
+            self.report()
+            return
+        self.chunks += 1
+        offered, offset, flags = struct.unpack_from("<QIB", payload, 9)
+        if (offered, offset) == (self.id, len(self.file)):
+            self.file += payload[22:]
+        if flags & 1:
+            self.report()
+
+
+class Ward:
+    """Nodes that a courier reaches without a broker, one step at a time."""
+
+    def __init__(self, archive, size):
+        self.archive, self.off, self.nodes, self.feeds = archive, set(), {}, {}
+        for name in (f"n{number:02}" for number in range(size)):
+            feed = self.feeds[name] = Feed(archive, name)
+            self.nodes[name] = Updater(lambda *a, feed=feed, **k: feed.take(feed.frame(*a, **k)))
+        self.restart_gateway()
+
+    def restart_gateway(self):
+        self.courier = Courier(self.archive, self._deliver)
+
+    def _deliver(self, name, kind, payload):
+        if name not in self.off:
+            self.nodes[name].take(kind, payload)
+
+    def push(self, content, names="*", first=1):
+        self.id = rollouts.start(self.archive, package.check(content, None), names, first)
+
+    def run(self, steps=1):
+        for _ in range(steps):
+            self.courier.step()
+        self.rollout = rollouts.get(self.archive, self.id)
+        return [entry.state for entry in self.rollout.devices]
+
+
+@pytest.fixture
+def pass_time(monkeypatch):
+    def forward(seconds):
+        now = time.time
+        monkeypatch.setattr(time, "time", lambda: now() + seconds)
+
+    return forward
+
+
+def test_a_good_image_is_taken_with_its_version(sign, keys, state):
+    package.trust(state, keys[0])
+    assert "PRIVATE" not in package.trusted_key(state).read_text()
+    for image in (sign(version="2.3.4+5"), sign("--security-counter", 1, version="2.3.4")):
+        for key in (None, keys[0], package.trusted_key(state)):
+            assert package.check(image, key).version == (2, 3, 4)
+
+
+def test_bad_files_are_refused_with_their_reason(sign, keys):
+    good = sign()
+    for content, cause in [
+        (b"\x7fELF" + bytes(100), "neither a model nor a signed image"),
+        (sign(key=None), "not signed with an ECDSA key"),
+        (sign(key=keys[1]), "not signed with .*ours.pem"),
+        (good[:5000] + bytes([good[5000] ^ 1]) + good[5001:], "altered"),
+        (good[:-3], "cut short"),
+        (sign("--pad"), "too large"),
+        (model()[:-1], "cut short"),
+        (model(size=6 << 20), "too large"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            package.check(content, keys[0])
+
+
+def test_no_change_to_an_image_passes_or_crashes_the_check(sign, keys):
+    good, rng = sign(size=16), random.Random(3)
+    signed_part = 0x200 + 16
+    for at in [*range(32), *range(signed_part, len(good))]:
+        changed = good[:at] + bytes([good[at] ^ rng.randrange(1, 256)]) + good[at + 1 :]
+        with pytest.raises(InputError):
+            package.check(good[:at], keys[0])
+        try:
+            package.check(changed, keys[0])
+        except InputError:
+            continue
+        assert signed_part < at < len(good) - 68  # the records' framing and the key's hash
+
+
+def test_the_size_limit_follows_the_flash_map():
+    assert memory_map.PARTITIONS["slot1"].size - 0x4000 == package.MAX_IMAGE_BYTES
+
+
+def test_a_rollout_goes_to_a_few_nodes_first(archive, sign):
+    ward, image = Ward(archive, 4), sign()
+    ward.nodes["n01"].outcome = "testing"
+    ward.push(image, first=2)
+    assert ward.run(10) == ["installed", "testing", "waiting", "waiting"]
+    ward.nodes["n01"].report("installed")
+    assert ward.run(10) == ["installed"] * 4
+    assert ward.rollout.state == "done"
+    for node in ward.nodes.values():
+        assert (node.file, node.sha256) == (image, hashlib.sha256(image).digest())
+        assert (node.target, node.chunks) == (1, 26)
+
+
+@pytest.mark.parametrize(("outcome", "reason"), [("reverted", ""), ("refused", "signature")])
+def test_a_bad_image_stops_at_the_first_node(archive, sign, outcome, reason):
+    ward = Ward(archive, 3)
+    ward.nodes["n00"].outcome, ward.nodes["n00"].reason = outcome, reason
+    ward.push(sign())
+    assert ward.run(10) == [outcome, "cancelled", "cancelled"]
+    assert (ward.rollout.state, ward.rollout.reason[:3]) == ("stopped", "n00")
+    assert ward.nodes["n01"].id is None
+
+
+def test_a_later_revert_cancels_downloads_but_trials_are_still_followed(archive, sign):
+    ward = Ward(archive, 4)
+    ward.nodes["n01"].outcome = ward.nodes["n02"].outcome = "testing"
+    ward.off = {"n03"}
+    ward.push(sign())
+    assert ward.run(12) == ["installed", "testing", "testing", "offered"]
+    ward.nodes["n01"].report("reverted")
+    assert ward.run() == ["installed", "reverted", "testing", "cancelled"]
+    ward.nodes["n02"].report("installed")
+    assert ward.run()[2] == "installed"
+
+
+def test_a_node_that_cannot_update_gives_its_place_to_the_next(archive):
+    ward = Ward(archive, 3)
+    ward.nodes["n00"].outcome, ward.nodes["n00"].reason = "refused", "wrong-kind"
+    ward.push(model())
+    assert ward.run(10) == ["refused", "installed", "installed"]
+    assert ward.rollout.devices[0].reason == "wrong-kind"
+
+
+def test_silent_nodes_hold_up_no_other(archive, pass_time, monkeypatch):
+    monkeypatch.setattr(rollouts, "MAX_AT_ONCE", 2)
+    ward = Ward(archive, 4)
+    ward.off = {"n01", "n02"}
+    ward.push(model())
+    assert ward.run(3) == ["installed", "offered", "offered", "waiting"]
+    pass_time(11)
+    assert ward.run(3) == ["installed", "offered", "offered", "installed"]
+
+
+def test_a_download_resumes_after_lost_chunks_a_reset_and_a_new_gateway(archive, pass_time):
+    ward, content = Ward(archive, 1), model(size=200_000)
+    node = ward.nodes["n00"]
+    ward.push(content)
+    ward.run(3)
+    ward.off = {"n00"}
+    assert (ward.run(3), ward.rollout.devices[0].offset) == (["receiving"], 96_000)
+    ward.off, node.file, node.stream, node.sequences = set(), node.file[:94_208], 2, count()
+    ward.restart_gateway()
+    pass_time(11)
+    assert ward.run(5) == ["installed"]
+    assert (node.file, node.chunks) == (content, 24 + 27)
+
+
+def test_late_and_foreign_reports_change_nothing(archive):
+    ward = Ward(archive, 2)
+    node, other = ward.nodes.values()
+    node.outcome = "verifying"
+    ward.push(model(), "n00")
+    ward.run(3)
+    node.stream, node.sequences = 2, iter([5, 4, 99])
+    node.report("testing")
+    node.report("receiving")
+    node.stream = 1
+    node.report("receiving")
+    other.id, other.size = node.id, node.size
+    other.report("installed")
+    assert ward.run() == ["testing"]
+
+
+def test_a_version_that_is_not_newer_is_refused(archive, sign):
+    ward = Ward(archive, 2)
+    ward.feeds["n00"].status(image_version="2.10.0+1", model_version=2, command_counter=2**62)
+    ward.nodes["n00"].counter = 2**62  # as after the gateway's clock was set back
+    for content in (sign(version="2.9.0"), sign(version="2.10.0+7"), model(2)):
+        with pytest.raises(InputError, match="not newer than what n00 runs"):
+            ward.push(content, "n00")
+    ward.push(model(2), "n00, n01")
+    assert ward.run(5) == ["refused", "installed"]
+    ward.push(model(3), "n00")
+    assert ward.run(5) == ["installed"]
+
+
+def test_a_rollout_can_be_replaced_and_stopped(archive):
+    ward = Ward(archive, 1)
+    ward.push(model(2, 200_000))
+    ward.run(2)
+    replaced = ward.id
+    ward.push(model(3, 200_000))
+    assert ward.run(2) == ["receiving"]
+    assert rollouts.get(archive, replaced).devices[0].state == "cancelled"
+    rollouts.stop(archive, ward.id)
+    ward.nodes["n00"].report()
+    assert (ward.run(5), len(ward.nodes["n00"].file)) == (["cancelled"], 48_000)
+
+
+@pytest.fixture
+def live_updater(new_node):
+    node = new_node()
+    updater = Updater(lambda *a, **k: node.publish(make_frame(node.device, *a, **k)))
+    updater.name = node.name
+
+    def step():
+        while node.heard:
+            kind, payload = open_frame(node.device, node.heard.pop(0)[1])
+            if kind != 128:
+                updater.take(kind, payload)
+
+    with repeating("node", step, 0.02):
+        yield updater
+
+
+def test_the_command_updates_a_node_through_the_broker(
+    live_updater, new_feed, command, sign, keys, tmp_path
+):
+    folder, image = new_feed().device["state"], sign()
+    build = tmp_path / "build" / "eeg" / "zephyr"
+    build.mkdir(parents=True)
+    (build / "zephyr.signed.bin").write_bytes(image)
+    push = ("ota", "push", live_updater.name, tmp_path / "build", "--wait", "--key")
+    refused = command(*push, keys[1], state=State(folder))
+    assert (refused.returncode, "not signed with" in refused.stderr) == (2, True)
+    done = command(*push, keys[0], state=State(folder))
+    assert (done.returncode, done.stdout.split()[-1]) == (0, "installed")
+    assert live_updater.file == image
+
+
+def test_waiting_for_a_node_that_is_off_times_out(state, command, tmp_path):
+    with Archive.open(state) as archive:
+        Feed(archive, "n")
+    (tmp_path / "m").write_bytes(model())
+    assert command("ota", "push", "n", tmp_path / "m", "--timeout", 0).returncode == 124
+    assert command("ota", "status").stdout == "Rollout 1: model 2, running\n  n: waiting\n"
+
+
+def test_the_api_refuses_what_is_too_large_or_for_nobody(api):
+    assert api.post("rollouts?devices=*", content=bytes(7 << 20)).status_code == 413
+    assert "no enrolled" in api.post("rollouts?devices=[x", content=model()).json()["detail"]
+    assert api.post("rollouts/999/stop").status_code == 404
+
+
+@pytest.mark.slow
+def test_the_dashboard_uploads_and_shows_progress(page, live_updater, sign):
+    def upload(content):
+        file = {"name": "app.bin", "mimeType": "application/octet-stream", "buffer": content}
+        page.get_by_label("Signed image or model").set_input_files(file)
+        page.get_by_role("button", name="Start rollout").click()
+
+    page.visit("updates")
+    page.get_by_label("Devices").fill(live_updater.name)
+    upload(sign(key=None))
+    expect(page.get_by_role("alert")).to_contain_text("not signed")
+    upload(sign(version="3.1.0"))
+    expect(page.get_by_role("region", name="image 3.1.0")).to_contain_text("1 of 1 installed")
