@@ -182,9 +182,7 @@ void jobs_rescale(struct fulmine_chip *chip, double factor)
 {
 	uint64_t now = ledger_clock(chip);
 
-	for (size_t bus = 0; bus < BUS_COUNT; bus++) {
-		rescale(&chip->state->bus_free[bus], now, factor);
-	}
+	rescale(&chip->state->bus_free[BUS_SPI], now, factor);
 	for (size_t device = 0; device < DEVICE_COUNT; device++) {
 		for (size_t i = 0; i < JOB_HISTORY; i++) {
 			rescale(&chip->state->jobs[device].times[i].end, now, factor);

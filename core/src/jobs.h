@@ -16,8 +16,7 @@ struct device;
 enum bus {
 	BUS_ENGINE_PORTS, /* of L1, which HWCRYPT and HWCE share */
 	BUS_DMA,
-	BUS_SPI,    /* outside the cluster, on a clock of its own */
-	BUS_OPTION, /* the same, for the engines that are options of the board */
+	BUS_SPI, /* outside the cluster, on a clock of its own */
 	BUS_COUNT
 };
 

@@ -17,7 +17,6 @@ enum unit {
 	UNIT_CORES,
 	UNIT_HWCRYPT,
 	UNIT_HWCE,
-	UNIT_OPTION, /* a crypto engine that is an option of the board */
 	UNIT_DMA,
 	UNIT_FLASH,
 	UNIT_FRAM,

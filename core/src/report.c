@@ -7,9 +7,9 @@
 #include "core.h"
 
 static const char *const unit_names[UNIT_COUNT] = {
-	[UNIT_CORES] = "cores", [UNIT_HWCRYPT] = "hwcrypt",      [UNIT_HWCE] = "hwce",
-	[UNIT_DMA] = "dma",     [UNIT_FLASH] = "flash",          [UNIT_FRAM] = "fram",
-	[UNIT_BASE] = "base",   [UNIT_OPTION] = "other engines",
+	[UNIT_CORES] = "cores", [UNIT_HWCRYPT] = "hwcrypt", [UNIT_HWCE] = "hwce",
+	[UNIT_DMA] = "dma",     [UNIT_FLASH] = "flash",     [UNIT_FRAM] = "fram",
+	[UNIT_BASE] = "base",
 };
 
 /* In the order of enum extrapolation's bits. */

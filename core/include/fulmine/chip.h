@@ -20,8 +20,8 @@
 
 enum fulmine_log_level {
 	FULMINE_LOG_GUEST_ERROR, /* the firmware misused a device */
-	FULMINE_LOG_NOTICE,     /* something that a user should hear of, such as a watchdog reset */
-	FULMINE_LOG_HOST_ERROR, /* a file could not be read or written */
+	FULMINE_LOG_NOTICE,      /* something that a user should hear of, such as a watchdog reset */
+	FULMINE_LOG_HOST_ERROR,  /* a file could not be read or written */
 };
 
 /** What the emulator gives the chip. Every member is required. Times are emulator time. */
@@ -84,13 +84,6 @@ uint32_t fulmine_chip_read(struct fulmine_chip *chip, uint32_t hart, uint64_t in
 			   uint32_t address);
 void fulmine_chip_write(struct fulmine_chip *chip, uint32_t hart, uint64_t instructions,
 			uint32_t address, uint32_t value);
-
-/**
- * A hart executes an instruction with one of RISC-V's four custom opcodes, given the values of
- * its source registers. Returns false if it is illegal; otherwise `result` is for its destination.
- */
-bool fulmine_chip_execute(struct fulmine_chip *chip, uint32_t hart, uint64_t instructions,
-			  uint32_t instruction, uint32_t rs1, uint32_t rs2, uint32_t *result);
 
 /** Do what is due by now, and arm the timer again if anything is left. Safe at any time. */
 void fulmine_chip_advance(struct fulmine_chip *chip);
