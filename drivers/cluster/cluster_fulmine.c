@@ -6,6 +6,7 @@
 
 #include <fulmine/drivers/cluster.h>
 #include <fulmine/hal/cluster.h>
+#include <fulmine/l1_layout.h>
 #include <fulmine/sleep.h>
 
 #define WAKE_IRQ DT_INST_IRQN(0)
@@ -27,8 +28,19 @@ static void cluster_isr(const void *unused)
 
 static void sleep_on_wake_line(void)
 {
-	irq_enable(WAKE_IRQ);
-	fulmine_sleep_on(&woken, K_FOREVER);
+	if (csr_read(mstatus) & MSTATUS_IEN) {
+		irq_enable(WAKE_IRQ);
+		fulmine_sleep_on(&woken, K_FOREVER);
+		return;
+	}
+
+	/* With interrupts locked, as when the workers are stopped for deep sleep, nothing else
+	 * runs. */
+	unsigned long enabled = csr_read(mie);
+
+	csr_write(mie, BIT(WAKE_IRQ));
+	__asm__ volatile("wfi");
+	csr_write(mie, enabled);
 }
 
 static int cluster_fork(const struct device *dev, fulmine_task task, void *argument,
@@ -45,6 +57,12 @@ static int cluster_fork(const struct device *dev, fulmine_task task, void *argum
 	}
 	k_mutex_lock(&lock, K_FOREVER);
 	forker = k_current_get();
+	fulmine_cluster_hold();
+	/* At the first fork, and again after deep sleep. */
+	if (!fulmine_hal_cluster_started()) {
+		fulmine_hal_cluster_start((void *)FULMINE_L1_STACKS,
+					  CONFIG_FULMINE_CLUSTER_STACK_SIZE, sleep_on_wake_line);
+	}
 	fulmine_hal_cluster_fork(task, argument, harts);
 	return 0;
 }
@@ -55,6 +73,7 @@ static int cluster_join(const struct device *dev)
 		return -EINVAL;
 	}
 	fulmine_hal_cluster_join();
+	fulmine_cluster_release();
 	forker = NULL;
 	k_mutex_unlock(&lock);
 	return 0;
@@ -67,11 +86,7 @@ void fulmine_cluster_barrier(void)
 
 static int cluster_init(const struct device *dev)
 {
-	/* The L1 allocator leaves the bottom of L1 to the stacks. */
-	void *stacks = (void *)DT_REG_ADDR(DT_NODELABEL(l1));
-
 	IRQ_CONNECT(WAKE_IRQ, 0, cluster_isr, NULL, 0);
-	fulmine_hal_cluster_start(stacks, CONFIG_FULMINE_CLUSTER_STACK_SIZE, sleep_on_wake_line);
 	return 0;
 }
 

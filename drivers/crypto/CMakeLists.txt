@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: Apache-2.0
 
 if(CONFIG_FULMINE_CRYPTO)
+  fulmine_firmware_sources(lib/modes/*.c)
+
   zephyr_library_amend()
   zephyr_library_sources(crypto_fulmine_ops.c crypto_fulmine_run.c crypto_fulmine_session.c)
   zephyr_library_sources_ifdef(CONFIG_FULMINE_HWCRYPT crypto_fulmine_hwcrypt.c)

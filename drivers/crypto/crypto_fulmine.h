@@ -75,6 +75,8 @@ struct crypto_fulmine_job {
 struct crypto_fulmine_backend {
 	uint16_t key_caps;
 	bool (*supports)(enum crypto_fulmine_op op, size_t key_length);
+	/* Optional. Keeps the hardware powered for as long as the device is locked. It nests. */
+	void (*hold)(bool hold);
 	/* Loads the session's key. */
 	int (*load)(const struct device *dev, const struct crypto_fulmine_session *session);
 	/* Wipes the key that was loaded last. */
@@ -97,6 +99,9 @@ struct crypto_fulmine_data {
 };
 
 extern const struct crypto_driver_api crypto_fulmine_api;
+
+void crypto_fulmine_lock(const struct device *dev);
+void crypto_fulmine_unlock(const struct device *dev);
 
 /* The context's session, or NULL if it has none on a device of ours. */
 struct crypto_fulmine_session *crypto_fulmine_session_of(const struct cipher_ctx *ctx);

@@ -8,17 +8,14 @@
 
 #include <fulmine/hal/hwcrypt.h>
 #include <fulmine/l1.h>
+#include <fulmine/l1_layout.h>
 #include <fulmine/sleep.h>
 
 #include "crypto_fulmine.h"
 
 #define BASE DT_INST_REG_ADDR(0)
 
-/* Kept from the start, so that an application that fills L1 does not break its own TLS. */
-#define RESERVED_TILE_SIZE 256
-
 static struct crypto_fulmine_data hwcrypt_data;
-static void *reserved_tile;
 static K_SEM_DEFINE(finished, 0, 1);
 
 static void hwcrypt_isr(const void *unused)
@@ -52,15 +49,15 @@ static int run(const struct crypto_fulmine_session *session, struct fulmine_hal_
 {
 	void *tile = NULL;
 
-	if (op.length > RESERVED_TILE_SIZE) {
+	if (op.length > FULMINE_L1_TILE_SIZE) {
 		size_t room = MIN(fulmine_l1_available(), CONFIG_FULMINE_HWCRYPT_TILE_SIZE);
 
 		op.staging_size = MIN(room, ROUND_UP(op.length, BLOCK_SIZE) + FULMINE_KECCAK_SIZE);
-		tile = op.staging_size > RESERVED_TILE_SIZE ? fulmine_l1_alloc(op.staging_size)
-							    : NULL;
+		tile = op.staging_size > FULMINE_L1_TILE_SIZE ? fulmine_l1_alloc(op.staging_size)
+							      : NULL;
 	}
-	op.staging = tile != NULL ? tile : reserved_tile;
-	op.staging_size = tile != NULL ? op.staging_size : RESERVED_TILE_SIZE;
+	op.staging = tile != NULL ? tile : (void *)FULMINE_L1_TILE;
+	op.staging_size = tile != NULL ? op.staging_size : FULMINE_L1_TILE_SIZE;
 	if (worth_sleeping(session, op.length)) {
 		/* Jobs that were awaited by stalling have left their flag set. */
 		fulmine_hal_job_irq_clear(BASE);
@@ -175,14 +172,25 @@ static void hwcrypt_unload(const struct device *dev)
 	fulmine_hal_hwcrypt_clear();
 }
 
+static void hwcrypt_hold(bool hold)
+{
+	static unsigned int power_losses;
+
+	if (!hold) {
+		fulmine_cluster_release();
+		return;
+	}
+	fulmine_cluster_hold();
+	if (power_losses != fulmine_cluster_power_losses()) {
+		power_losses = fulmine_cluster_power_losses();
+		hwcrypt_data.loaded = NULL;
+	}
+}
+
 static int hwcrypt_init(const struct device *dev)
 {
 	ARG_UNUSED(dev);
 	k_mutex_init(&hwcrypt_data.lock);
-	reserved_tile = fulmine_l1_alloc(RESERVED_TILE_SIZE);
-	if (reserved_tile == NULL) {
-		return -ENOMEM;
-	}
 	IRQ_CONNECT(DT_INST_IRQN(0), DT_INST_IRQ(0, priority), hwcrypt_isr, NULL, 0);
 	irq_enable(DT_INST_IRQN(0));
 	return 0;
@@ -191,6 +199,7 @@ static int hwcrypt_init(const struct device *dev)
 static const struct crypto_fulmine_backend hwcrypt_backend = {
 	.key_caps = CAP_RAW_KEY | CAP_OPAQUE_KEY_HNDL,
 	.supports = hwcrypt_supports,
+	.hold = hwcrypt_hold,
 	.load = hwcrypt_load,
 	.unload = hwcrypt_unload,
 	.ecb = hwcrypt_ecb,

@@ -5,6 +5,28 @@
 
 #include "crypto_fulmine.h"
 
+void crypto_fulmine_lock(const struct device *dev)
+{
+	const struct crypto_fulmine_backend *backend = dev->config;
+	struct crypto_fulmine_data *data = dev->data;
+
+	k_mutex_lock(&data->lock, K_FOREVER);
+	if (backend->hold != NULL) {
+		backend->hold(true);
+	}
+}
+
+void crypto_fulmine_unlock(const struct device *dev)
+{
+	const struct crypto_fulmine_backend *backend = dev->config;
+	struct crypto_fulmine_data *data = dev->data;
+
+	if (backend->hold != NULL) {
+		backend->hold(false);
+	}
+	k_mutex_unlock(&data->lock);
+}
+
 void crypto_fulmine_unload(const struct crypto_fulmine_session *session)
 {
 	const struct crypto_fulmine_backend *backend = session->dev->config;
@@ -83,12 +105,11 @@ static int run_locked(const struct device *dev, struct crypto_fulmine_job *job)
 static int run(struct crypto_fulmine_job *job)
 {
 	const struct device *dev = job->session->dev;
-	struct crypto_fulmine_data *data = dev->data;
 
-	k_mutex_lock(&data->lock, K_FOREVER);
+	crypto_fulmine_lock(dev);
 	int error = run_locked(dev, job);
 
-	k_mutex_unlock(&data->lock);
+	crypto_fulmine_unlock(dev);
 	if (error == 0) {
 		/* Only now: in place, the first block of plaintext was here. */
 		if (job->iv_prefix != NULL) {

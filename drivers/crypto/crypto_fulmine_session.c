@@ -211,17 +211,17 @@ int fulmine_sponge_begin_session(const struct device *dev, struct cipher_ctx *ct
 
 int fulmine_crypto_lock(const struct device *dev)
 {
-	struct crypto_fulmine_data *data = dev->data;
-
-	return is_ours(dev) ? k_mutex_lock(&data->lock, K_FOREVER) : -ENOSYS;
+	if (!is_ours(dev)) {
+		return -ENOSYS;
+	}
+	crypto_fulmine_lock(dev);
+	return 0;
 }
 
 void fulmine_crypto_unlock(const struct device *dev)
 {
-	struct crypto_fulmine_data *data = dev->data;
-
 	if (is_ours(dev)) {
-		k_mutex_unlock(&data->lock);
+		crypto_fulmine_unlock(dev);
 	}
 }
 

@@ -12,6 +12,7 @@
 
 #include <fulmine/hal/dma.h>
 #include <fulmine/l1.h>
+#include <fulmine/sleep.h>
 
 #define BASE     DT_INST_REG_ADDR(0)
 #define CHANNELS DT_INST_PROP(0, dma_channels)
@@ -101,6 +102,9 @@ static void halt(struct channel *channel)
 {
 	if (channel->piece > 0) {
 		fulmine_hal_job_wait(BASE, channel->job);
+	}
+	if (channel->active) {
+		fulmine_cluster_release();
 	}
 	fulmine_l1_free(channel->bounce);
 	channel->bounce = NULL;
@@ -238,6 +242,7 @@ static int start(struct channel *channel)
 	channel->index = 0;
 	channel->offset = 0;
 	channel->active = true;
+	fulmine_cluster_hold();
 	update_interrupt();
 	queue_piece(channel);
 	return 0;

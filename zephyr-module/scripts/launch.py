@@ -19,6 +19,12 @@ def find_fulmine() -> str:
     return command
 
 
+def firmware_of(image: Path) -> Path:
+    """Under sysbuild, the folder that also holds the bootloader: TOP/DOMAIN/zephyr/zephyr.elf."""
+    top = image.absolute().parent.parent.parent
+    return top if (top / "domains.yaml").is_file() else image
+
+
 def attach_to_twister(pipe: str) -> None:
     """Twister's QEMU handler waits for both of its FIFOs to be opened, in this order."""
     os.set_inheritable(os.open(f"{pipe}.in", os.O_RDONLY), True)
@@ -27,7 +33,7 @@ def attach_to_twister(pipe: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
-    parser.add_argument("image")
+    parser.add_argument("image", type=Path)
     parser.add_argument("--emulator", required=True)
     parser.add_argument("--twister-pipe")
     options, rest = parser.parse_known_args()
@@ -37,7 +43,8 @@ def main() -> None:
     if options.twister_pipe:
         attach_to_twister(options.twister_pipe)
     command = find_fulmine()
-    os.execv(command, [command, "run", options.image, "--emulator", options.emulator, *rest])
+    firmware = firmware_of(options.image)
+    os.execv(command, [command, "run", firmware, "--emulator", options.emulator, *rest])
 
 
 if __name__ == "__main__":

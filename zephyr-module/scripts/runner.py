@@ -41,6 +41,9 @@ class FulmineRunner(ZephyrBinaryRunner):
         return cls(cfg, args.emulator, shlex.split(" ".join(args.tool_opt)))
 
     def do_run(self, command: str, **kwargs: Any) -> None:
+        # West calls the runner for each image of a sysbuild, and the application's run boots both.
+        if self.build_conf.getboolean("CONFIG_MCUBOOT"):
+            return
         launch = [sys.executable, str(LAUNCH), self.cfg.elf_file, "--emulator", self.emulator]
         debug = ["--gdb"] if command == "debugserver" else []
         self.check_call([*launch, *debug, *self.options])

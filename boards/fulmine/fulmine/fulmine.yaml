@@ -29,3 +29,6 @@ supported:
 testing:
   # Renode starts slowly, and installs itself on first use.
   timeout_multiplier: 4
+  renode:
+    uart: sysbus.uart
+    resc: boards/fulmine/fulmine/support/fulmine.resc

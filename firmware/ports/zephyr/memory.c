@@ -2,24 +2,15 @@
 
 /* What the L1 allocator needs. The drivers use it too, so it is there without the rest. */
 
-#include <zephyr/devicetree.h>
 #include <zephyr/irq.h>
 
+#include <fulmine/l1_layout.h>
 #include <fulmine/port/board.h>
-#include <fulmine/port/cluster.h>
-
-#define L1 DT_NODELABEL(l1)
-
-#ifdef CONFIG_FULMINE_CLUSTER
-#define WORKER_STACKS ((FULMINE_CLUSTER_HARTS - 1) * CONFIG_FULMINE_CLUSTER_STACK_SIZE)
-#else
-#define WORKER_STACKS 0
-#endif
 
 void *fulmine_cluster_memory(size_t *size)
 {
-	*size = DT_REG_SIZE(L1) - WORKER_STACKS;
-	return (void *)(DT_REG_ADDR(L1) + WORKER_STACKS);
+	*size = FULMINE_L1_POOL_SIZE;
+	return (void *)FULMINE_L1_POOL;
 }
 
 unsigned int fulmine_board_lock(void)

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include <fulmine/drivers/adc.h>
+#include <fulmine/port/power.h>
 #include <fulmine/port/sensor.h>
 
 #include "background.h"
@@ -31,9 +32,11 @@ int fulmine_sensor_read(int16_t *samples, uint32_t frames, uint64_t *first)
 	if (result != 0) {
 		return result;
 	}
+	fulmine_power_sleep();
 	result = fulmine_adc_wait(adc, K_NO_WAIT, first);
 	while (result == -EAGAIN) {
 		result = fulmine_adc_wait(adc, fulmine_background_work(), first);
 	}
+	fulmine_power_wake();
 	return result;
 }

@@ -3,7 +3,8 @@
 zephyr_include_directories(.)
 
 zephyr_library()
-zephyr_library_sources(power.c)
+zephyr_library_sources(soc.c)
+zephyr_library_sources_ifdef(CONFIG_PM pm.c)
 
 zephyr_link_libraries_ifdef(CONFIG_FULMINE_EXIT_AFTER_MAIN -Wl,--wrap=main)
 

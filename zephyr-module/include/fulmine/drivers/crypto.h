@@ -15,7 +15,6 @@
  * - With CAP_ASYNC_OPS, 0 means queued, and the callback follows exactly once, from a thread.
  *   Packets and buffers must last until then; tweaks and IVs of up to 16 bytes are copied.
  * - A context must stay where it is while its session lasts. The key is copied.
- * - A synchronous call from an interrupt handler gives -EPERM.
  *
  * Errors of a call that begins a session:
  *
@@ -34,6 +33,7 @@
  * | -ENOBUFS | `out_buf_max` is too small. Nothing was written. |
  * | -EFAULT | The tag does not match, as with Zephyr's Mbed TLS driver. The output is zeroed. |
  * | -ENOENT | The key store's slot has no such key. |
+ * | -EPERM | The operating mode does not offer the engine, or a synchronous call from an ISR |
  * | -EAGAIN | The queue of asynchronous operations is full. |
  * | -ETIMEDOUT | The engine's interrupt did not come. The engine has been cleared. |
  */

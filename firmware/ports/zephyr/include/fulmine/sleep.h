@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* For drivers: sleeping without making the caller's region pay for the scheduler. */
+/* For drivers: how a thread sleeps, and how the cluster does. */
 
 #ifndef FULMINE_SLEEP_H_
 #define FULMINE_SLEEP_H_
@@ -9,5 +9,19 @@
 
 /* k_sem_take(), charged to `system`. Follow it with the HAL's wait, which sets the clock. */
 int fulmine_sleep_on(struct k_sem *semaphore, k_timeout_t timeout);
+
+/* Keeps the cluster clocked and L1 intact while an engine or a worker is busy. It nests. */
+void fulmine_cluster_hold(void);
+void fulmine_cluster_release(void);
+
+/*
+ * Has idle time spent in a FULMINE_POWER_SLEEP_*, unless the cluster is held or is in such a state
+ * already. Returns whether it did; if so, follow it with fulmine_cluster_wake().
+ */
+bool fulmine_cluster_sleep(unsigned int state);
+void fulmine_cluster_wake(void);
+
+/* Counts deep sleeps, each of which loses L1 and HWCRYPT's keys. */
+unsigned int fulmine_cluster_power_losses(void);
 
 #endif /* FULMINE_SLEEP_H_ */

@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: Apache-2.0
+
+if(NOT CONFIG_FULMINE_NN)
+  return()
+endif()
+
+fulmine_firmware_sources(lib/convolution/layer.c lib/convolution/software.c)
+
+zephyr_library()
+zephyr_library_sources(nn.c)
+zephyr_library_sources_ifdef(CONFIG_FULMINE_NN_SOFTWARE nn_fulmine_software.c)
+
+if(CONFIG_FULMINE_HWCE)
+  fulmine_firmware_sources(lib/convolution/tiled.c ports/chip/convolution.c ports/chip/copy.c)
+  zephyr_library_sources(nn_fulmine_hwce.c)
+  zephyr_link_libraries(-Wl,--wrap=fulmine_convolution_wait)
+endif()
