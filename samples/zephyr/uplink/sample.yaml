@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: Apache-2.0
+
+sample:
+  name: Uplink
+tests:
+  sample.fulmine.uplink:
+    platform_allow: fulmine
+    integration_platforms: [fulmine]
+    harness: robot
+    harness_config:
+      robot_testsuite: uplink.robot

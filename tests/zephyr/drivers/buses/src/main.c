@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Zephyr's own GPIO, I2C and SPI drivers, against Renode's stock parts in wiring.repl. */
+
+#include <zephyr/drivers/gpio.h>
+#include <zephyr/drivers/i2c.h>
+#include <zephyr/drivers/spi.h>
+#include <zephyr/sys/byteorder.h>
+#include <zephyr/ztest.h>
+
+#define SI7021_ADDRESS          0x40
+#define SI7021_MEASURE_HUMIDITY 0xe5
+
+ZTEST_SUITE(buses, NULL, NULL, NULL, NULL, NULL);
+
+ZTEST(buses, test_gpio)
+{
+	const struct device *gpio = DEVICE_DT_GET(DT_NODELABEL(gpio));
+
+	zassert_ok(gpio_pin_configure(gpio, 1, GPIO_INPUT));
+	zassert_ok(gpio_pin_configure(gpio, 2, GPIO_INPUT));
+	zassert_equal(gpio_pin_get(gpio, 1), 1);
+	zassert_equal(gpio_pin_get(gpio, 2), 0);
+}
+
+ZTEST(buses, test_i2c)
+{
+	const struct device *i2c = DEVICE_DT_GET(DT_NODELABEL(i2c));
+	uint8_t code[2];
+
+	zassert_ok(
+		i2c_burst_read(i2c, SI7021_ADDRESS, SI7021_MEASURE_HUMIDITY, code, sizeof(code)));
+
+	/* The datasheet's formula, in tenths of a percent. */
+	zassert_within(1250 * sys_get_be16(code) / 65536 - 60, 500, 1);
+}
+
+ZTEST(buses, test_spi)
+{
+	const struct device *spi = DEVICE_DT_GET(DT_NODELABEL(spi));
+	const struct spi_config config = {.frequency = MHZ(1), .operation = SPI_WORD_SET(8)};
+	uint8_t code[2];
+	const struct spi_buf buffer = {.buf = code, .len = sizeof(code)};
+	const struct spi_buf_set buffers = {.buffers = &buffer, .count = 1};
+
+	zassert_ok(spi_read(spi, &config, &buffers));
+
+	/* Sixteenths of a degree, above three status bits. */
+	zassert_equal(sys_get_be16(code) >> 3, 25 * 16);
+}

@@ -1,0 +1,8 @@
+# SPDX-License-Identifier: Apache-2.0
+
+cmake_minimum_required(VERSION 3.20.0)
+find_package(Zephyr REQUIRED HINTS $ENV{ZEPHYR_BASE})
+project(crypto)
+
+file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+target_sources(app PRIVATE ${sources})

@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: Apache-2.0
+
+common:
+  tags: [drivers, crypto]
+  platform_allow: fulmine
+  integration_platforms: [fulmine]
+tests:
+  fulmine.drivers.crypto: {}
+  fulmine.drivers.crypto.mbedtls_aes:
+    extra_configs:
+      - CONFIG_FULMINE_MBEDTLS_AES=y
