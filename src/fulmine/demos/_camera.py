@@ -21,6 +21,5 @@ def camera_feed(
     return PhotoFeed(
         {"camera": camera.path, "camera_loop": loop},
         camera.notes,
-        names=[photo.name for photo in camera.photos],
         photos=camera.photos,
     )

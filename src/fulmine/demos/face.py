@@ -9,7 +9,7 @@ from fulmine.demos import Feed
 from fulmine.demos._camera import PhotoFeed, camera_feed
 from fulmine.face import DEFAULT_PHOTO
 from fulmine.inputs.photos import is_photo_input
-from fulmine.launch.options import Options
+from fulmine.launch.options import Options, Payload
 from fulmine_gateway import model
 from fulmine_gateway.faces import cascade
 from fulmine_gateway.frame import Kind
@@ -25,6 +25,7 @@ def takes(path: Path) -> bool:
 
 
 def feed(options: Options, scratch: Path) -> Feed:
+    options.check_payload(Payload.CROP, Payload.FRAME)
     return camera_feed(options.input or DEFAULT_PHOTO, scratch, loop=options.loop)
 
 
