@@ -1,11 +1,17 @@
-"""What only QEMU offers: its log, its trace events and its benchmarks."""
+"""What is particular to QEMU: its log, its console and its benchmarks."""
 
 import re
 
 import pytest
 
 from fulmine import bench
+from fulmine.emulators.base import Emulator
+from fulmine.launch.board import LEDGER
+from fulmine.launch.execute import execute
+from fulmine.launch.options import Options
+from fulmine.launch.stage import stage
 from fulmine_gateway.errors import FulmineError, InputError
+from support.cli import wait_for
 from support.firmware import run_c
 
 pytestmark = pytest.mark.slow
@@ -37,3 +43,16 @@ def test_a_trap_with_no_handler_ends_the_run(capfd):
         run_c(source, "qemu")
     said = f"{failure.value}\n{capfd.readouterr().err}"
     assert re.search(r"hart 0 cannot execute its trap handler at 0x0+; .* mcause 0xb", said)
+
+
+def test_a_slow_reader_gets_the_last_bytes(program):
+    console = bytearray()
+    options = Options(emulator=Emulator.QEMU, full_speed=True, timeout=300)
+    with stage(options, program("flood")) as staged:
+
+        def read_after_the_exit(data):
+            wait_for((staged.scratch / LEDGER).exists, "the firmware's exit")
+            console.extend(data)
+
+        outcome = execute(staged, output=read_after_the_exit)
+    assert len(console) % 256 == outcome.exit_code
