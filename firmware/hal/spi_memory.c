@@ -9,10 +9,14 @@
 void fulmine_hal_spi_memory_start(uintptr_t memory, uint32_t op, uint32_t offset, const void *l2,
 				  size_t length)
 {
+	/* No other thread may cut into the four writes. */
+	uint32_t status = fulmine_hal_mask();
+
 	fulmine_hal_write(memory + FULMINE_SPI_MEMORY_ADDRESS, (uintptr_t)l2);
 	fulmine_hal_write(memory + FULMINE_SPI_MEMORY_OFFSET, offset);
 	fulmine_hal_write(memory + FULMINE_SPI_MEMORY_LENGTH, length);
 	fulmine_hal_write(memory + FULMINE_SPI_MEMORY_START, op);
+	fulmine_hal_unmask(status);
 }
 
 static int run(uintptr_t memory, uint32_t op, uint32_t offset, const void *l2, size_t length)
