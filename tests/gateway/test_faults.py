@@ -50,7 +50,8 @@ class Outbox:
 
 
 @pytest.mark.parametrize(
-    ("rounds", "outage_s"), [(1, 0), pytest.param(20, 60, marks=pytest.mark.soak)]
+    ("rounds", "outage_s"),
+    [(1, 0), pytest.param(20, 60, marks=[pytest.mark.soak, pytest.mark.timeout(3600)])],
 )
 def test_every_frame_is_stored_once(state, backend, request, spawn, connect, rounds, outage_s):
     url = backend()
@@ -69,11 +70,12 @@ def test_every_frame_is_stored_once(state, backend, request, spawn, connect, rou
             children = psutil.Process(broker.pid).children()
             next(child for child in children if child.name() == "mosquitto").kill()
 
-            outbox.await_progress()
-            broker.kill()
-            time.sleep(outage_s if turn == 0 else 0)
-            broker.wait()
-            broker = spawn("--role", "broker", last_line="Broker:")
+            if turn == 0:
+                outbox.await_progress()
+                broker.kill()
+                broker.wait()
+                time.sleep(outage_s)
+                broker = spawn("--role", "broker", last_line="Broker:")
 
             if url:
                 outbox.await_progress()

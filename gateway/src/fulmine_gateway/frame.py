@@ -5,6 +5,7 @@ import secrets
 import struct
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
@@ -74,6 +75,13 @@ class KeySet:
                 "and its tweak key differ"
             )
 
+    @cached_property
+    def _aes(self) -> algorithms.AES:
+        return algorithms.AES(self.xts)
+
+    def cipher(self, tweak: bytes) -> Cipher[modes.XTS]:
+        return Cipher(self._aes, modes.XTS(tweak))
+
     @classmethod
     def generate(cls) -> Self:
         return cls(secrets.token_bytes(KEY_SIZE), secrets.token_bytes(KEY_SIZE))
@@ -119,14 +127,16 @@ def is_authentic(device: str, keys: KeySet, data: bytes) -> bool:
 def decrypt(keys: KeySet, data: bytes, length: int) -> bytes:
     """The payload of a frame whose tag has been checked."""
     unit = memoryview(data)[_HEADER.size : -TAG_SIZE]
-    return _cipher(keys, data).decryptor().update(unit)[:length]
+    return keys.cipher(data[_TWEAK]).decryptor().update(unit)[:length]
 
 
 def seal(device: str, keys: KeySet, frame: Frame) -> bytes:
     """Encrypt and sign a frame that comes from `device` or goes to it."""
     kind, stream, sequence, time_us, payload = frame
     header = _HEADER.pack(MAGIC, VERSION, kind, len(payload), stream, sequence, time_us)
-    signed = header + _cipher(keys, header).encryptor().update(payload.ljust(_XTS_BLOCK, b"\0"))
+    signed = header + keys.cipher(header[_TWEAK]).encryptor().update(
+        payload.ljust(_XTS_BLOCK, b"\0")
+    )
     return signed + _tag(device, keys, signed)
 
 
@@ -136,10 +146,6 @@ def unseal(device: str, keys: KeySet, data: bytes) -> Frame:
     if not is_authentic(device, keys, data):
         raise FrameError(Reason.TAG)
     return Frame(kind, stream, sequence, time_us, decrypt(keys, data, length))
-
-
-def _cipher(keys: KeySet, header: bytes) -> Cipher[modes.XTS]:
-    return Cipher(algorithms.AES(keys.xts), modes.XTS(header[_TWEAK]))
 
 
 def _tag(device: str, keys: KeySet, signed: bytes) -> bytes:

@@ -16,7 +16,7 @@ _KEEPALIVE_S = 30
 _HANDSHAKE_S = 30.0
 
 # A batch is one transaction, so these bound the gateway's memory and an acknowledgement's delay.
-_BATCH_MESSAGES = 2000
+_BATCH_MESSAGES = 4000
 _BATCH_BYTES = 24 << 20
 
 

@@ -1,5 +1,6 @@
 """`serve` and `health`."""
 
+import gc
 import logging
 import re
 import signal
@@ -127,6 +128,10 @@ def _run(
 
 
 def _wait() -> None:
+    # A batch holds thousands of objects at once, and by default would set off the cycle collector
+    # again and again, over all that the libraries have loaded.
+    gc.freeze()
+    gc.set_threshold(50_000)
     # Not `signal.pause`: a signal that another thread receives would not end it.
     while True:
         time.sleep(0.5)
