@@ -82,7 +82,11 @@ static void fail(const char *reason, int error)
 {
 	uint32_t pause_ms = fulmine_link_back_off_ms(failures++, sys_rand32_get());
 
-	printf("uplink: %s (error %d); next try in %u ms\n", reason, error, (unsigned int)pause_ms);
+	printf("uplink: %s", reason);
+	if (error != 0) {
+		printf(" (error %d)", error);
+	}
+	printf("; next try in %u ms\n", (unsigned int)pause_ms);
 	end_session(pause_ms);
 }
 
@@ -183,10 +187,15 @@ static void follow_handshake(void)
 	if (k_thread_join(&connector, K_NO_WAIT) != 0) {
 		return;
 	}
+	if (connect_result == -ECONNABORTED) {
+		/* Zephyr's sockets do not pass on which it was. */
+		fail("TLS failed: this node was refused, or the broker's certificate is "
+		     "for another name or not from this node's CA",
+		     0);
+		return;
+	}
 	if (connect_result != 0) {
-		fail(connect_result == -ECONNABORTED ? "the TLS handshake failed"
-						     : "cannot reach the broker",
-		     connect_result);
+		fail("cannot reach the broker", connect_result);
 		return;
 	}
 	session.phase = SUBSCRIBING;
@@ -280,7 +289,7 @@ static void exchange(void)
 		fail(session.fault != NULL ? session.fault : "the connection was lost", error);
 	} else if (session.expects_answer && session.silence_ms >= patience_ms) {
 		patience_ms = MIN(2 * patience_ms, FULMINE_LINK_PATIENCE_MAX_MS);
-		fail("the broker does not answer", -ETIMEDOUT);
+		fail("the broker does not answer", 0);
 	}
 }
 
