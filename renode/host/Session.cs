@@ -100,7 +100,14 @@ internal sealed class Session(Options options)
 
     private Machine Restore(string snapshot)
     {
-        EmulationManager.Instance.Load(snapshot);
+        try
+        {
+            EmulationManager.Instance.Load(snapshot);
+        }
+        catch (Exception)
+        {
+            throw new RecoverableException($"{snapshot} is damaged, or no snapshot of this build of Fulmine");
+        }
         var machine = (Machine)Emulation.Machines.Single();
         chip = Only<Chip>(machine);
         chip.Resume(options["board"]!);

@@ -1,3 +1,4 @@
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -8,4 +9,4 @@ from support.firmware import build_c
 @pytest.fixture(scope="session")
 def app():
     """`app("echo")` is the image built from that folder of apps/."""
-    return lambda name: build_c(Path(__file__).with_name("apps") / name)
+    return cache(lambda name: build_c(Path(__file__).with_name("apps") / name))

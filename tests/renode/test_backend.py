@@ -2,6 +2,9 @@
 
 import pytest
 
+from fulmine.emulators import renode
+from fulmine.emulators.base import Machine
+from fulmine_gateway.errors import InputError
 from support.cli import fulmine
 from support.firmware import build_c
 
@@ -41,10 +44,10 @@ def test_a_bad_overlay_fails_the_run_and_is_named(text, cause, app, folder):
 
 
 @pytest.mark.parametrize("setting", ["quantum=0", "quantum=1ms", "script=missing", "mips=1"])
-def test_a_bad_setting_is_refused(setting, app):
-    run = fulmine("run", app("sensor"), "--tune", setting)
-    assert run.returncode == 2
-    assert setting.partition("=")[0] in run.stderr
+def test_a_bad_setting_is_refused(setting, tmp_path):
+    name, value = setting.split("=")
+    with pytest.raises(InputError, match=name):
+        renode.start(Machine(*[tmp_path] * 4, tuning={name: value}))
 
 
 def test_wild_accesses_are_survived_and_a_wild_jump_traps(app):
