@@ -77,7 +77,21 @@ static void only_hwcrypt_gets_a_key_that_is_not_readable(void **state)
 	assert_int_equal(finish(b, FULMINE_HWCRYPT_BASE), 0);
 	assert_memory_equal(b->l1,
 			    "\x69\xc4\xe0\xd8\x6a\x7b\x04\x30\xd8\xcd\xb7\x80\x70\xb4\xc5\x5a", 16);
+
+	/* Neither a weak cipher nor a partly written key shows anything of it. */
+	start_hwcrypt(b, FULMINE_HWCRYPT_OP_ROUND, L1, L1, 16);
+	assert_int_equal(finish(b, FULMINE_HWCRYPT_BASE), FULMINE_JOB_ERROR_KEY);
+	start_hwcrypt(b, FULMINE_HWCRYPT_OP_SPONGE | 3 << FULMINE_HWCRYPT_CONFIG_ROUNDS_SHIFT, L1,
+		      L1, 16);
+	assert_int_equal(finish(b, FULMINE_HWCRYPT_BASE), FULMINE_JOB_ERROR_KEY);
+	set(b, AT(HWCRYPT, KEY(0)), 0);
+	start_hwcrypt(b, FULMINE_HWCRYPT_OP_ECB, L1 + 16, L1, 16);
+	assert_int_equal(finish(b, FULMINE_HWCRYPT_BASE), 0);
+	assert_memory_equal(b->l1, "\x66\xe9\x4b\xd4\xef\x8a\x2c\x3b", 8); /* zeros under zeros */
+
 	set(b, AT(HWCRYPT, KEY_SLOT), 1);
+	assert_int_equal(finish(b, FULMINE_HWCRYPT_BASE), FULMINE_JOB_ERROR_KEY);
+	start_hwcrypt(b, FULMINE_HWCRYPT_OP_ECB, L1, L1, 16);
 	assert_int_equal(finish(b, FULMINE_HWCRYPT_BASE), FULMINE_JOB_ERROR_KEY);
 }
 

@@ -87,6 +87,8 @@ static void deeper_sleep_costs_less_and_loses_more(void **state)
 	assert_int_not_equal(b->l1[100], 1);
 	assert_int_equal(b->l2[100], 1);
 	assert_int_equal(get(b, AT(HWCRYPT, IV(0))), 0);
+	start_hwcrypt(b, FULMINE_HWCRYPT_OP_ECB, L1, L1, 16);
+	assert_int_equal(finish(b, FULMINE_HWCRYPT_BASE), FULMINE_JOB_ERROR_KEY);
 }
 
 static void the_watchdog_warns_and_then_resets_unless_fed(void **state)

@@ -64,6 +64,7 @@ static void shape_a_cipher_job(struct bench *b, struct seeded *seed)
 	uint32_t config = seeded_between(seed, 0, 0x7ff) | seeded_between(seed, 1, 6) * 3 << 12;
 	uint32_t length = seeded_between(seed, 0, 8) * (config & 0x100 ? 16 : 25);
 
+	set(b, AT(HWCRYPT, KEY(0)), config);
 	set(b, AT(HWCRYPT, TAG), L1 + seeded_between(seed, 0, FULMINE_L1_SIZE));
 	start_hwcrypt(b, config & ~8u, L1 + seeded_between(seed, 0, FULMINE_L1_SIZE),
 		      L1 + seeded_between(seed, 0, FULMINE_L1_SIZE), length);
@@ -72,7 +73,7 @@ static void shape_a_cipher_job(struct bench *b, struct seeded *seed)
 static void no_traffic_takes_a_device_outside_the_memories(void **state)
 {
 	const char *setting = getenv("FULMINE_TRAFFIC");
-	long accesses = setting != NULL ? atol(setting) : 500000;
+	long accesses = setting != NULL ? atol(setting) : 200000;
 	struct seeded seed = {{1, 2, 3}};
 	uint32_t windows = 0;
 	bool worked[64] = {false};

@@ -131,6 +131,9 @@ static void return_to_rom(void *argument, unsigned int hart, unsigned int harts)
 	(void)argument;
 	(void)hart;
 	(void)harts;
+	/* Only now is it certain that no worker has yet to leave the ROM. */
+	fulmine_hal_cluster_barrier();
+	fulmine_hal_write(EVENT_UNIT(WORKER_BOOT), 0);
 	/* From the arrival on, nothing may touch the stack. */
 	__asm__ volatile("j 1f\n1: sw %z0, 0(%1)\njr %2"
 			 :
@@ -140,8 +143,8 @@ static void return_to_rom(void *argument, unsigned int hart, unsigned int harts)
 
 void fulmine_hal_cluster_stop(void)
 {
-	fulmine_hal_write(EVENT_UNIT(WORKER_BOOT), 0);
 	fulmine_hal_cluster_fork(return_to_rom, NULL, FULMINE_HAL_HARTS);
+	fulmine_hal_cluster_barrier();
 	fulmine_hal_cluster_join();
 }
 

@@ -103,7 +103,7 @@ def test_a_secret_key_is_used_and_never_shown(chip):
     assert transform(chip, ECB, TEXT[:16]) == expected
     assert chip.load(chip.hwcrypt.address("KEY"), 32) == bytes(32)
     chip.hwcrypt.write(CLEAR=1)
-    assert transform(chip, ECB, TEXT[:16]) == openssl(bytes(16), modes.ECB(), TEXT[:16])
+    assert chip.hwcrypt.run(CONFIG=ECB, SRC=SOURCE, DST=TARGET, LENGTH=16, START=1) == Error.KEY
     for slot in board.EMPTY_SLOT, board.LONG_SLOT:
         assert chip.hwcrypt.run(KEY_SLOT=slot) == Error.KEY
 

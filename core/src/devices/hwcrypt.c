@@ -19,6 +19,12 @@
 #define OP       FULMINE_HWCRYPT_CONFIG_OP_MASK
 #define SETTINGS (FULMINE_HWCRYPT_CONFIG_RATE_MASK | FULMINE_HWCRYPT_CONFIG_ROUNDS_MASK)
 
+enum key_kind {
+	KEY_PLAIN,
+	KEY_SECRET, /* from a slot that firmware may not read */
+	KEY_LOST,   /* wiped, so that a job would run under zeros */
+};
+
 /* The registers, and a job, which is a copy of them. */
 struct job {
 	uint32_t config;
@@ -27,6 +33,7 @@ struct job {
 	uint32_t length;
 	uint32_t tag;
 	uint8_t key[2 * BLOCK];
+	enum key_kind key_kind;
 	uint8_t iv[BLOCK];
 };
 
@@ -115,6 +122,20 @@ static bool buffers_suit(const struct job *job)
 	       (!aead_with(job, LAST) || in_l1(job->tag, TAG_SIZE));
 }
 
+/* One round of AES, or a few of Keccak, would give a secret key away. */
+static bool key_suits(const struct job *job)
+{
+	if (op_of(job) == FULMINE_HWCRYPT_OP_PERMUTE ||
+	    (is_chained(job) && (job->config & RESUME))) {
+		return true;
+	}
+
+	bool is_weak = op_of(job) == FULMINE_HWCRYPT_OP_ROUND ||
+		       (is_sponge(job) && rounds(job) < FULMINE_KECCAK_ROUNDS);
+
+	return job->key_kind == KEY_PLAIN || (job->key_kind == KEY_SECRET && !is_weak);
+}
+
 static bool check(struct device *device, struct job *job)
 {
 	const struct hwcrypt *engine = device->state;
@@ -147,6 +168,11 @@ static bool check(struct device *device, struct job *job)
 	}
 	if (!buffers_suit(job)) {
 		return job_fail(device, FULMINE_JOB_ERROR_ADDRESS, "buffers must lie in L1");
+	}
+	if (!key_suits(job)) {
+		return job_fail(
+			device, FULMINE_JOB_ERROR_KEY,
+			"the key was wiped, or is secret and the cipher has too few rounds");
 	}
 	return true;
 }
@@ -294,17 +320,34 @@ static void hwcrypt_reset(struct device *device)
 	engine->registers.config = FULMINE_HWCRYPT_CONFIG_RESET;
 }
 
+static void wipe(struct device *device)
+{
+	hwcrypt_reset(device);
+	((struct hwcrypt *)device->state)->registers.key_kind = KEY_LOST;
+}
+
+static void write_key(struct job *registers, uint32_t at, uint32_t word)
+{
+	/* If the rest of a secret key stayed, each of its words could be searched for alone. */
+	if (registers->key_kind == KEY_SECRET) {
+		memset(registers->key, 0, sizeof(registers->key));
+	}
+	registers->key_kind = KEY_PLAIN;
+	memcpy(&registers->key[at], &word, sizeof(word));
+}
+
 static void load_key(struct device *device, uint32_t slot)
 {
 	struct hwcrypt *engine = device->state;
 	const struct key_slot *key = slot < KEY_SLOTS ? &device->chip->keys[slot] : NULL;
 
-	/* After a failure, a job must not run under the key before. */
 	memset(engine->registers.key, 0, sizeof(engine->registers.key));
+	engine->registers.key_kind = KEY_LOST;
 	if (key == NULL || (key->length != BLOCK && key->length != 2 * BLOCK)) {
 		job_fail(device, FULMINE_JOB_ERROR_KEY, "the slot holds no key of 16 or 32 bytes");
 	} else {
 		memcpy(engine->registers.key, key->bytes, key->length);
+		engine->registers.key_kind = key->readable ? KEY_PLAIN : KEY_SECRET;
 	}
 }
 
@@ -349,14 +392,14 @@ static bool hwcrypt_write(struct device *device, uint32_t offset, uint32_t value
 		memcpy(target, &value, sizeof(value));
 		registers->config &= OP | DECRYPT | RESUME | LAST | AAD | SETTINGS;
 	} else if (IN_ARRAY(offset, FULMINE_HWCRYPT_KEY)) {
-		memcpy(&registers->key[offset - FULMINE_HWCRYPT_KEY(0)], &value, sizeof(value));
+		write_key(registers, offset - FULMINE_HWCRYPT_KEY(0), value);
 	} else if (offset == FULMINE_HWCRYPT_START) {
 		start(device);
 	} else if (offset == FULMINE_HWCRYPT_KEY_SLOT) {
 		load_key(device, value);
 	} else if (offset == FULMINE_HWCRYPT_CLEAR) {
 		jobs_drop(device);
-		hwcrypt_reset(device);
+		wipe(device);
 	} else {
 		return false;
 	}
@@ -368,6 +411,6 @@ const struct device_type hwcrypt_device = {
 	.read = hwcrypt_read,
 	.write = hwcrypt_write,
 	.reset = hwcrypt_reset,
-	.power_down = hwcrypt_reset,
+	.power_down = wipe,
 	.engine = {.depth = DEPTH, .bus = BUS_ENGINE_PORTS, .finish = hwcrypt_finish},
 };

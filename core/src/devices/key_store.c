@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* Keys come from a file of their own, and are no part of a snapshot. */
+/* Keys come from a file of their own. A snapshot has only the copies that HWCRYPT holds. */
 #include <string.h>
 
 #include <fulmine/regs/key_store.h>

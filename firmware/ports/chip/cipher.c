@@ -6,6 +6,7 @@
 
 #include <fulmine/aes_engine.h>
 #include <fulmine/hal/hwcrypt.h>
+#include <fulmine/hal/power.h>
 #include <fulmine/l1.h>
 #include <fulmine/port/board.h>
 #include <fulmine/settings.h>
@@ -14,6 +15,7 @@
 #define HALF_KEY     16
 
 static struct fulmine_hal_hwcrypt_op unit;
+static uint32_t mode_before;
 
 /* A unit on another engine, for which XTS is built from its ECB. */
 static struct {
@@ -36,6 +38,8 @@ static int begin_on_hwcrypt(unsigned int key_slot, bool decrypt, const uint8_t t
 	if (error < 0) {
 		return error;
 	}
+	mode_before = fulmine_hal_power_mode();
+	fulmine_hal_power_set_mode(FULMINE_POWER_MODE_CRY_CNN_SW);
 	fulmine_hal_hwcrypt_iv(tweak);
 	unit.config = FULMINE_HWCRYPT_OP_XTS | (decrypt ? FULMINE_HWCRYPT_CONFIG_DECRYPT : 0);
 	unit.staging_size = room < LARGEST_TILE ? room : LARGEST_TILE;
@@ -98,6 +102,7 @@ void fulmine_cipher_xts_end(void)
 		return;
 	}
 	fulmine_hal_hwcrypt_clear();
+	fulmine_hal_power_set_mode(mode_before);
 	fulmine_l1_free(unit.staging);
 	unit.staging = NULL;
 }

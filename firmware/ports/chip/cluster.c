@@ -3,7 +3,7 @@
 
 #include <fulmine/hal/cluster.h>
 
-/* The workers' stacks are at the bottom of L1, where the first one's overflow traps. */
+/* The workers' stacks are at the bottom of L1. */
 #define STACKS_SIZE ((FULMINE_CLUSTER_HARTS - 1) * FULMINE_CLUSTER_STACK)
 
 void *fulmine_cluster_memory(size_t *size)

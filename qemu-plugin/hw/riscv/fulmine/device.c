@@ -213,6 +213,7 @@ static void on_exit_destroy(Notifier *notifier, void *data)
 {
     FulmineChip *s = container_of(notifier, FulmineChip, exit);
 
+    s->core.report(s->chip);
     s->core.destroy(s->chip);
 }
 

@@ -15,6 +15,7 @@ typedef struct FulmineLibrary {
     typeof(fulmine_chip_power_on) *power_on;
     typeof(fulmine_chip_reset) *reset;
     typeof(fulmine_chip_destroy) *destroy;
+    typeof(fulmine_chip_report) *report;
     typeof(fulmine_chip_read) *read;
     typeof(fulmine_chip_write) *write;
     typeof(fulmine_chip_advance) *advance;

@@ -29,7 +29,8 @@ void fulmine_hal_adc_disable(void);
 int fulmine_hal_adc_start(void *samples, uint32_t frames);
 
 /**
- * Once `job` is done, books the wait for it as idle time.
+ * Once `job` is done, books the wait for it as idle time. The results are those of the last job
+ * that finished, so collect each job before the next can.
  *
  * @param first If not NULL, gets the index of the first frame, which jumps after a loss.
  * @return The frames stored: fewer than asked at the end of the input.

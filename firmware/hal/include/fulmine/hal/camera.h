@@ -44,7 +44,8 @@ static inline int fulmine_hal_camera_start(void *pixels, uint32_t lines)
 }
 
 /**
- * Once `job` is done, books the wait for it as idle time.
+ * Once `job` is done, books the wait for it as idle time. The results are those of the last job
+ * that finished, so collect each job before the next can.
  *
  * @param frame If not NULL, gets the frame's number.
  * @return The lines stored: 0 at the end of the input.

@@ -45,7 +45,7 @@ static inline uint32_t fulmine_hal_job_irq_clear(uintptr_t engine)
  * @retval 0 There was none.
  * @retval -EFAULT A buffer is out of the engine's reach.
  * @retval -EINVAL A bad length, setting or sequence.
- * @retval -ENOENT The key store has no such key.
+ * @retval -ENOENT There is no such key, or it may not be used so.
  * @retval -EBADMSG A tag did not match.
  * @retval -EPERM The operating mode does not offer the engine.
  * @retval -EBUSY The queue was full.

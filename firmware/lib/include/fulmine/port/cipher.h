@@ -8,7 +8,8 @@
 #include <stdint.h>
 
 /**
- * Takes the cipher until fulmine_cipher_xts_end(), unless it fails.
+ * Takes the cipher until fulmine_cipher_xts_end(), unless it fails. Meanwhile the cluster is in
+ * the operating mode that has AES.
  *
  * @retval -ENOENT The slot has no XTS key.
  * @retval -ENODEV The setting `cipher` names no engine.
