@@ -1,0 +1,118 @@
+"""`fulmine nn`: compile a network for the chip, and run it on the host."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fulmine import model
+from fulmine_gateway import files
+from fulmine_gateway.errors import InputError
+
+if TYPE_CHECKING:
+    from fulmine.nn.graph import Array
+    from fulmine.nn.reference import Reference
+
+_NUMBERS = "One number, or one a channel, as A,B,C."
+_Json = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
+
+
+def register(app: typer.Typer) -> None:
+    nn = typer.Typer(no_args_is_help=True, help="Compile and run your own neural network.")
+    nn.command("compile")(compile_)
+    nn.command("run")(run)
+    app.add_typer(nn, name="nn")
+
+
+def compile_(
+    network: Annotated[Path, typer.Argument(metavar="NET.onnx")],
+    out: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")],
+    bits: Annotated[int, typer.Option(metavar="16|8|4", help="The width of a weight.")] = 8,
+    calibrate: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Typical inputs: photos or .npy files.")
+    ] = None,
+    mean: Annotated[str, typer.Option(help=f"Subtracted from the input. {_NUMBERS}")] = "0",
+    std: Annotated[str, typer.Option(help=f"The input is then divided by it. {_NUMBERS}")] = "1",
+    labels: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The classes' names, one a line.")
+    ] = None,
+    c_array: Annotated[
+        Path | None, typer.Option(metavar="FILE.c", help="Also write the model as C, to link in.")
+    ] = None,
+    model_version: Annotated[
+        int, typer.Option(min=1, max=model.MAX_VERSION, help="The number that the node reports.")
+    ] = 1,
+    as_json: _Json = False,
+) -> None:
+    """Quantise and tile an ONNX network, and print what each layer takes."""
+    from fulmine.nn import compiler, listing, onnx_reader
+    from fulmine.tools.progress import say
+
+    model.check_target(out)
+    if c_array:
+        listing.check_c_target(c_array, out)
+    compiled = compiler.compile_network(
+        onnx_reader.load(network),
+        bits,
+        calibrate,
+        mean=_numbers("--mean", mean),
+        deviation=_numbers("--std", std),
+        names=listing.read_labels(labels) if labels else (),
+        say=say,
+    )
+    file = compiled.program.to_model(model_version).to_bytes()
+    with files.replacing(out) as target:
+        target.write(file)
+    if c_array:
+        files.write_text(c_array, listing.c_array(c_array.stem, file))
+    if as_json:
+        print(files.encode_json(listing.summary(compiled)), end="")
+    else:
+        listing.print_table(compiled)
+    say(f"Wrote {out}: {len(file):,} bytes.")
+
+
+def _numbers(option: str, text: str) -> list[float]:
+    try:
+        return [float(part) for part in text.strip("[]() ").replace(",", " ").split()]
+    except ValueError:
+        raise InputError(f"{option} takes numbers, as 0.485,0.456,0.406, not {text!r}") from None
+
+
+def run(
+    file: Annotated[Path, typer.Argument(metavar="MODEL")],
+    source: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="A photo, a .npy file, or a folder of them.")
+    ],
+    as_json: _Json = False,
+) -> None:
+    """Run a compiled network on the host. A node gives the same bits."""
+    from fulmine.nn import samples
+    from fulmine.nn.program import Program
+    from fulmine.nn.reference import Reference
+    from fulmine.tools.progress import say
+
+    try:
+        reference = Reference(Program.from_model(model.load(file, model.Kind.NETWORK)))
+    except ValueError as error:
+        raise InputError(f"{file}: {error}") from None
+    results = []
+    for name, values in samples.read(source, reference.program.tensors[0].shape, say):
+        top, outputs = _infer(reference, values)
+        if as_json:
+            results.append({"image": name, "top": top, "outputs": outputs})
+            continue
+        names, step = reference.program.names, reference.program.output_step
+        best = (f"{n}{f' {names[n]}' if names else ''} ({outputs[n] * step:.4g})" for n in top)
+        print(f"{name}: {', '.join(best)}")
+    if as_json:
+        step = reference.program.output_step
+        print(json.dumps({"version": 1, "output_step": step, "labels": results}))
+
+
+def _infer(reference: "Reference", values: "Array") -> tuple[list[int], list[int]]:
+    from fulmine.nn.reference import ranking, to_counts
+
+    scores = reference.scores(to_counts(values, reference.program.sample_step))
+    return ranking(scores[0]), reference.outputs(scores)[0].tolist()

@@ -1,0 +1,101 @@
+"""The text on either side of the compiler: labels going in, and a table and C coming out."""
+
+import re
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from fulmine.nn.compiler import Compiled
+from fulmine_gateway.errors import InputError
+
+_MAX_LABELS_BYTES = 1 << 22
+_C_BANNER = "/* Written by `fulmine nn compile`. Its weights are not encrypted. */\n"
+_C_BYTES_A_LINE = 24
+_WIDE_ENOUGH = 200
+
+
+def read_labels(path: Path) -> list[str]:
+    if not path.is_file() or path.stat().st_size > _MAX_LABELS_BYTES:
+        raise InputError(f"{path}: not a file of up to {_MAX_LABELS_BYTES >> 20} MB")
+    try:
+        lines = path.read_text("utf-8-sig").strip().split("\n")
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: not UTF-8 text; save it as that") from None
+    names = [" ".join(line.split()) for line in lines]
+    for number, name in enumerate(names, 1):
+        if not name or not name.isprintable():
+            raise InputError(f"{path}: line {number} is empty, or is not plain UTF-8 text")
+    return names
+
+
+def check_c_target(path: Path, model: Path) -> None:
+    if path.is_dir() or not path.parent.is_dir() or path.resolve() == model.resolve():
+        raise InputError(f"{path}: not a file of its own in an existing folder")
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(_C_BANNER)) not in (_C_BANNER.encode(), b""):
+                raise InputError(f"{path}: exists and is not a model's C, so it is not overwritten")
+
+
+def c_array(stem: str, file: bytes) -> str:
+    """Defines `STEM_model` and `STEM_model_size`."""
+    name = re.sub(r"\W|^(?=\d)", "_", stem, flags=re.ASCII) + "_model"
+    lines = (file[at : at + _C_BYTES_A_LINE] for at in range(0, len(file), _C_BYTES_A_LINE))
+    return (
+        f"{_C_BANNER}#include <stddef.h>\n#include <stdint.h>\n\n"
+        f"_Alignas(16) const uint8_t {name}[] = {{\n"
+        + "".join(f"\t{','.join(map(str, line))},\n" for line in lines)
+        + f"}};\n\nconst size_t {name}_size = sizeof({name});\n"
+    )
+
+
+def summary(compiled: Compiled) -> dict[str, Any]:
+    program, layers = compiled.program, compiled.layers
+    return {
+        "layers": [asdict(layer) for layer in layers],
+        "flash_bytes": len(program.weights),
+        "fram_bytes": program.scratch_bytes,
+        "l1_bytes": max(layer.l1_bytes for layer in layers),
+        "multiplications": sum(layer.multiplications for layer in layers),
+        "cycles": sum(layer.cycles for layer in layers),
+        "seconds": sum(layer.seconds for layer in layers),
+        "error": layers[-1].error,
+        "sample_step": program.sample_step,
+        "output_step": program.output_step,
+    }
+
+
+def print_table(compiled: Compiled) -> None:
+    total = summary(compiled)
+    columns = {
+        "multiplications": ("MACs", ","),
+        "flash_bytes": ("flash B", ","),
+        "fram_bytes": ("FRAM B", ","),
+        "l1_bytes": ("L1 B", ","),
+        "cycles": ("cycles", ","),
+        "error": ("error", ".2%"),
+    }
+    numbers = (
+        Column(title, format(total[key], form), justify="right")
+        for key, (title, form) in columns.items()
+    )
+    first = Column("layer", "network", overflow="fold")
+    table = Table(first, "engine", "result", *numbers, box=box.SIMPLE, show_footer=True)
+    for layer in total["layers"]:
+        figures = (format(layer[key], form) for key, (_, form) in columns.items())
+        name = Text(layer["name"] if layer["name"].isprintable() else ascii(layer["name"]))
+        table.add_row(name, layer["engine"], "×".join(map(str, layer["shape"])), *figures)
+    # No figure may be cut short, even if the terminal has to wrap the lines.
+    console = Console(file=sys.stdout, width=_WIDE_ENOUGH, highlight=False)
+    console.print(table)
+    console.print(
+        f"Predicted: {total['seconds'] * 1e3:,.1f} ms an inference at 0.8 V."
+        f" One count is {total['sample_step']:.6g} of a sample"
+        f" and {total['output_step']:.6g} of an output."
+    )

@@ -1,0 +1,281 @@
+"""A compiled network, and its sections in a model file. firmware/lib/nn/program.h is the twin."""
+
+import hashlib
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple, dataclass, fields
+from enum import IntEnum
+from typing import Self
+
+import numpy as np
+
+from fulmine_gateway.model import Kind, Model
+
+FORMAT = 1
+BLOCK = 16
+NO_TENSOR = -1
+MAX_SIDE = 65535
+MAX_STRIDE = 255
+MAX_LAYERS = 1024
+MAX_NAME_BYTES = 63
+PROBABILITY_ONE = 32767
+
+STAGE_BYTES = 12 << 10
+"""Each of the three buffers in L2 through which ciphertext passes."""
+L1_BYTES = 58 << 10
+"""The rest holds the workers' stacks and the tile of Zephyr's crypto driver."""
+SCRATCH_BYTES = (2048 - 64) << 10
+"""The rest of FRAM is the outbox."""
+
+SCALE = np.dtype([("bias", "<i4"), ("multiplier", "<i2"), ("shift", "<u2")])
+"""One channel's `(value * multiplier + bias) >> shift`."""
+
+# Format, sealed, softmax, exponent rate, scratch bytes, output step, sample step, digest.
+_HEADER = struct.Struct("<5Iff12s")
+
+
+class Engine(IntEnum):
+    HWCE = 0
+    CORES = 1
+    COPY = 2
+    RESHAPE = 3
+
+
+class Pooling(IntEnum):
+    NONE = 0
+    MAX = 1
+    MEAN = 2
+    MEAN_WITH_PADDING = 3
+
+
+class Mode(IntEnum):
+    CRY_CNN_SW = 0
+    KEC_CNN_SW = 1
+    SW = 2
+
+
+def parts(whole: int, part: int) -> int:
+    return -(-whole // part)
+
+
+def whole_blocks(size: int) -> int:
+    return parts(size, BLOCK) * BLOCK
+
+
+@dataclass(frozen=True)
+class Tensor:
+    """Maps of int16 in FRAM, cut into bricks of whole rows. A brick is one XTS data unit."""
+
+    channels: int
+    height: int
+    width: int
+    brick_channels: int
+    brick_rows: int
+    offset: int = 0
+
+    @property
+    def shape(self) -> tuple[int, int, int]:
+        return self.channels, self.height, self.width
+
+    @property
+    def brick_bytes(self) -> int:
+        return whole_blocks(2 * self.brick_channels * self.brick_rows * self.width)
+
+    @property
+    def size(self) -> int:
+        bricks = parts(self.channels, self.brick_channels) * parts(self.height, self.brick_rows)
+        return bricks * self.brick_bytes
+
+
+@dataclass(frozen=True)
+class Axis:
+    """How a layer treats its rows, or its columns.
+
+    Each input map is spread over `pieces * phases` planes, so that a filter of `taps` weights on
+    each plane adds up to the whole kernel. Pixel n of a plane is the input's
+    `first + (n + piece * taps) * step + phase`, or zero outside it. Every `skip`th sum is kept.
+    """
+
+    first: int
+    step: int
+    phases: int
+    pieces: int
+    taps: int
+    skip: int
+    length: int  # before pooling
+    pool_size: int
+    pool_stride: int
+    pool_pad: int
+
+    @property
+    def planes(self) -> int:
+        return self.pieces * self.phases
+
+    def sums(self, kept: int) -> int:
+        return (kept - 1) * self.skip + 1
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Filter, scale, add, clip and pool, in that order. Layer n writes tensor n + 1."""
+
+    rows: Axis
+    columns: Axis
+    engine: Engine
+    source: int
+    residual: int
+    first_channel: int  # of a copy, which reads zeros outside its source
+    groups: int
+    filter_size: int  # HWCE's, or 0
+    bits: int
+    pooling: Pooling
+    tile_rows: int = 1
+    tile_outputs: int = 1
+    tile_inputs: int = 1
+    batch: int = 1  # the outputs that are scaled and stored at a time
+    gather_harts: int = 1
+    mode: Mode = Mode.CRY_CNN_SW
+    raw_bytes: int = 0
+    sums_bytes: int = 0
+    slot_bytes: int = 0
+    chunk_bytes: int = 0
+    weights_offset: int = 0
+    qf: int = 0
+    residual_multiplier: int = 0
+    residual_shift: int = 0
+    low: int = 0
+    high: int = 0
+
+    @property
+    def filters(self) -> bool:
+        return self.engine in (Engine.HWCE, Engine.CORES)
+
+    @property
+    def planes(self) -> int:
+        return self.rows.planes * self.columns.planes
+
+    @property
+    def lanes(self) -> int:
+        return 16 // self.bits
+
+    @property
+    def scales_bytes(self) -> int:
+        return whole_blocks(self.tile_outputs * SCALE.itemsize)
+
+    @property
+    def l1_bytes(self) -> int:
+        return self.raw_bytes + self.sums_bytes + 2 * self.slot_bytes
+
+    def chunks(self, source: Tensor) -> int:
+        """The steps that one tile of the output takes."""
+        return parts(source.channels // self.groups, self.tile_inputs) if self.filters else 1
+
+    def units(self, source: Tensor, output: Tensor) -> list[int]:
+        """The sizes of its XTS data units in flash: each tile's chunks, and then its scales."""
+        chunks = [self.chunk_bytes] * self.chunks(source) if self.filters else []
+        return [*chunks, self.scales_bytes] * parts(output.channels, self.tile_outputs)
+
+    def words(self) -> list[int]:
+        rows, columns, *rest = astuple(self)
+        return [*rows, *columns, *rest]
+
+    @classmethod
+    def from_words(cls, words: Sequence[int]) -> Self:
+        axis = len(fields(Axis))
+        names = [field.name for field in fields(cls)[2:]]
+        rest = dict(zip(names, words[2 * axis :], strict=True))
+        return cls(
+            Axis(*words[:axis]),
+            Axis(*words[axis : 2 * axis]),
+            engine=Engine(rest.pop("engine")),
+            pooling=Pooling(rest.pop("pooling")),
+            mode=Mode(rest.pop("mode")),
+            **rest,
+        )
+
+
+_LAYER_WORDS = 2 * len(fields(Axis)) + len(fields(Layer)) - 2
+
+
+@dataclass(frozen=True)
+class Program:
+    tensors: Sequence[Tensor]
+    layers: Sequence[Layer]
+    input_scales: bytes
+    """A SCALE for each channel of pixels, and then one for each channel of samples."""
+    weights: bytes
+    """A block of zeros, by which a node checks its key, and then every layer's units."""
+    softmax: bool
+    exponent_rate: int
+    """One count of the last tensor as a power of two, with 24 fractional bits."""
+    output_step: float
+    """The value of one count of the outputs."""
+    sample_step: float
+    """The value of one count of an input of samples."""
+    names: Sequence[str] = ()
+    digest: bytes = b""
+    """Of the plain model. It leads every tweak of the weights."""
+    sealed: bool = False
+
+    @property
+    def scratch_bytes(self) -> int:
+        return max(tensor.offset + tensor.size for tensor in self.tensors)
+
+    def units(self) -> Iterator[int]:
+        yield BLOCK
+        for layer, output in zip(self.layers, self.tensors[1:], strict=True):
+            yield from layer.units(self.tensors[layer.source], output)
+
+    def to_model(self, version: int = 1) -> Model:
+        sections = [
+            (b"TENS", np.array([astuple(tensor) for tensor in self.tensors], "<i4").tobytes()),
+            (b"LAYR", np.array([layer.words() for layer in self.layers], "<i4").tobytes()),
+            (b"NORM", self.input_scales),
+            (b"NAME", b"".join(name.encode() + b"\0" for name in self.names)),
+            (b"WGHT", self.weights),
+        ]
+        header = _HEADER.pack(
+            FORMAT,
+            self.sealed,
+            self.softmax,
+            self.exponent_rate,
+            self.scratch_bytes,
+            self.output_step,
+            self.sample_step,
+            self.digest or hashlib.sha256(b"".join(data for _, data in sections)).digest(),
+        )
+        return Model(Kind.NETWORK, [(b"NNET", header), *sections], version)
+
+    @classmethod
+    def from_model(cls, model: Model) -> Self:
+        """Raises ValueError unless the sections are of this format and agree with each other."""
+        header = model.section(b"NNET")
+        if len(header) != _HEADER.size or _HEADER.unpack(header)[0] != FORMAT:
+            raise ValueError(f"the network is not of format {FORMAT}; compile it again")
+        _, sealed, softmax, rate, _, output_step, sample_step, digest = _HEADER.unpack(header)
+
+        def table(type_: bytes, width: int) -> list[list[int]]:
+            rows: list[list[int]]
+            rows = np.frombuffer(model.section(type_), "<i4").reshape(-1, width).tolist()
+            return rows
+
+        program = cls(
+            tensors=[Tensor(*row) for row in table(b"TENS", len(fields(Tensor)))],
+            layers=[Layer.from_words(row) for row in table(b"LAYR", _LAYER_WORDS)],
+            input_scales=model.section(b"NORM"),
+            weights=model.section(b"WGHT"),
+            softmax=bool(softmax),
+            exponent_rate=rate,
+            output_step=output_step,
+            sample_step=sample_step,
+            names=model.section(b"NAME").decode().split("\0")[:-1],
+            digest=digest,
+            sealed=bool(sealed),
+        )
+        try:
+            consistent = sum(program.units()) == len(program.weights)
+        except (ArithmeticError, IndexError):
+            consistent = False
+        if not consistent:
+            raise ValueError("the network's layers do not match its weights")
+        return program

@@ -1,0 +1,168 @@
+"""A compiled network on the host, in the integers of the chip: a node gives the same bits.
+
+It knows nothing of tiles. Maps come in batches, as N×C×H×W.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from fulmine.core import hwce
+from fulmine.nn import weights
+from fulmine.nn.graph import Array, Pool, pool_windows, window
+from fulmine.nn.program import (
+    NO_TENSOR,
+    PROBABILITY_ONE,
+    SCALE,
+    Axis,
+    Engine,
+    Layer,
+    Pooling,
+    Program,
+    Tensor,
+)
+
+INT16 = (-32768, 32767)
+
+# 2^-f on 0..1 as 1 - f (a - f (b - f c)), with 16 fractional bits. It is within 0.0002.
+_POWER_OF_TWO = (45323, 15142, 2589)
+
+
+def scaled(values: Array, scales: Array) -> Array:
+    multiplier, bias, shift = (
+        scales[name].astype(np.int32)[:, None, None] for name in ("multiplier", "bias", "shift")
+    )
+    return np.asarray((values * multiplier + bias) >> shift)
+
+
+def to_counts(values: Array, sample_step: float) -> Array:
+    """What a sensor would give: pixels as they are, and other values as int16 samples."""
+    if values.dtype == np.uint8:
+        return values
+    return np.asarray(np.round(values / sample_step).clip(*INT16), np.int16)
+
+
+def first_tensor(input_scales: bytes, inputs: Array) -> Array:
+    """From pixels, which are uint8, or samples, which are int16."""
+    pixels, samples = np.frombuffer(input_scales, SCALE).reshape(2, -1)
+    values = scaled(inputs, pixels if inputs.dtype == np.uint8 else samples)
+    return values.clip(*INT16).astype(np.int16)
+
+
+def _starts(axis: Axis) -> list[int]:
+    pairs = product(range(axis.pieces), range(axis.phases))
+    return [axis.first + piece * axis.taps * axis.step + phase for piece, phase in pairs]
+
+
+def _on_hwce(layer: Layer, planes: Array, taps: Array) -> Array:
+    size, (count, _, _, width) = layer.filter_size, planes.shape
+    filters = np.zeros((*taps.shape[:2], size, size), np.int16)
+    filters[..., : layer.rows.taps, : layer.columns.taps] = taps
+    # Side by side, narrow maps fill the host's vectors. The sums that straddle two are dropped.
+    sheet = np.concatenate([*planes, np.zeros_like(planes[0, ..., : size - 1])], axis=2)
+    summed = hwce(sheet, filters, qf=layer.qf, weight_bits=layer.bits)
+    return summed.reshape(len(taps), -1, count, width).transpose(2, 0, 1, 3)[..., : 1 - size]
+
+
+def _on_cores(layer: Layer, planes: Array, taps: Array) -> Array:
+    total = np.zeros(1, np.int64)
+    for plane, filters in zip(planes.swapaxes(0, 1), taps.swapaxes(0, 1), strict=True):
+        patches = sliding_window_view(plane.astype(np.int64), taps.shape[2:], (1, 2))
+        exact = np.tensordot(patches, filters.astype(np.int64), ((3, 4), (1, 2)))
+        total = (total + ((exact + (1 << layer.qf >> 1)) >> layer.qf)).clip(*INT16)
+    return total.transpose(0, 3, 1, 2).astype(np.int16)
+
+
+def sums(layer: Layer, channels: int, taps: Array, maps: Array) -> Array:
+    rows, columns = layer.rows, layer.columns
+    shape, step = (channels, rows.length, columns.length), (rows.step, columns.step)
+    if layer.engine == Engine.RESHAPE:
+        return maps.reshape(-1, *shape)
+    if layer.engine == Engine.COPY:
+        return window(maps, (layer.first_channel, rows.first, columns.first), shape, step)
+    height, width = (
+        axis.sums(axis.length) + (layer.filter_size or axis.taps) - 1 for axis in (rows, columns)
+    )
+    spread = [
+        window(maps, (0, row, column), (maps.shape[1], height, width), step)
+        for row, column in product(_starts(rows), _starts(columns))
+    ]
+    planes = np.stack(spread, axis=2).reshape(len(maps), layer.groups, -1, height, width)
+    engine = _on_hwce if layer.engine == Engine.HWCE else _on_cores
+    groups = zip(planes.swapaxes(0, 1), np.split(taps, layer.groups), strict=True)
+    summed = [engine(layer, *group)[..., :: rows.skip, :: columns.skip] for group in groups]
+    return np.concatenate(summed, axis=1)
+
+
+def finished(
+    layer: Layer, output: Tensor, scales: Array, summed: Array, residual: Array | None
+) -> Array:
+    values = scaled(summed, scales)
+    if residual is not None:
+        weighted = residual.astype(np.int32) * layer.residual_multiplier
+        values += (weighted + (1 << layer.residual_shift >> 1)) >> layer.residual_shift
+    values = values.clip(layer.low, layer.high)
+    if layer.pooling != Pooling.NONE:
+        rows, columns = layer.rows, layer.columns
+        pool = Pool(
+            layer.pooling,
+            (rows.pool_size, columns.pool_size),
+            (rows.pool_stride, columns.pool_stride),
+            (rows.pool_pad, columns.pool_pad),
+            (output.height, output.width),
+        )
+        totals, counts = pool_windows(values, pool)
+        values = (totals + counts // 2) // counts
+    return values.astype(np.int16)
+
+
+def softmax(scores: Array, exponent_rate: int) -> Array:
+    """Probabilities out of PROBABILITY_ONE, for each row of `scores`."""
+    below = scores.max(axis=1, keepdims=True).astype(np.int64) - scores
+    exponent = below * exponent_rate >> 8
+    fraction, (a, b, c) = exponent & 0xFFFF, _POWER_OF_TWO
+    mantissa = 0x10000 - (fraction * (a - (fraction * (b - (fraction * c >> 16)) >> 16)) >> 16)
+    powers = (mantissa << 14) >> np.minimum(exponent >> 16, 31)
+    total = powers.sum(axis=1, keepdims=True)
+    return np.asarray((powers * PROBABILITY_ONE + total // 2) // total, np.int16)
+
+
+class Reference:
+    def __init__(self, program: Program) -> None:
+        if program.sealed:
+            raise ValueError("the network is encrypted for one node")
+        self.program = program
+        self.parameters = [
+            weights.unpack(layer, program.tensors[layer.source], output, program.weights)
+            for layer, output in zip(program.layers, program.tensors[1:], strict=True)
+        ]
+
+    def tensors(self, inputs: Array) -> Iterator[Array]:
+        """Every tensor in turn, from a batch of uint8 pixels or int16 samples."""
+        program = self.program
+        shaped = inputs.reshape(-1, *program.tensors[0].shape)
+        made = [first_tensor(program.input_scales, shaped)]
+        yield made[0]
+        steps = zip(program.layers, program.tensors[1:], self.parameters, strict=True)
+        for layer, output, (taps, scales) in steps:
+            summed = sums(layer, output.channels, taps, made[layer.source])
+            residual = None if layer.residual == NO_TENSOR else made[layer.residual]
+            made.append(finished(layer, output, scales, summed, residual))
+            yield made[-1]
+
+    def scores(self, inputs: Array) -> Array:
+        """The last tensor, before any softmax, as one row for each input."""
+        *_, last = self.tensors(inputs)
+        return last.reshape(-1, math.prod(last.shape[1:]))
+
+    def outputs(self, scores: Array) -> Array:
+        """What `fulmine_nn_run` gives: counts of the program's `output_step`."""
+        return softmax(scores, self.program.exponent_rate) if self.program.softmax else scores
+
+
+def ranking(scores: Array, count: int = 5) -> list[int]:
+    """The best classes of one row of scores. Of equal ones the lower comes first."""
+    return [int(index) for index in np.argsort(-scores.astype(int), kind="stable")[:count]]

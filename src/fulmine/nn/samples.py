@@ -1,0 +1,104 @@
+"""A network's inputs from a user's photos and .npy files, to calibrate it or to run it."""
+
+import math
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from fulmine.face import DEFAULT_PHOTO
+from fulmine.inputs.photos import photo_files
+from fulmine.nn.graph import Array, Shape
+from fulmine_gateway.errors import InputError
+from fulmine_gateway.photo import open_photo, to_frame
+
+_ARRAYS = ".npy"
+_LARGEST = float(np.finfo(np.float32).max)
+
+
+def takes_photos(shape: Shape) -> bool:
+    return shape[0] in (1, 3) and min(shape[1:]) > 1
+
+
+def from_photo(photo: Image.Image, shape: Shape) -> Array:
+    """Pixels as C×H×W: the camera's frame, scaled if the network takes another size."""
+    frame = to_frame(photo).resize(shape[:0:-1], Image.Resampling.BICUBIC)
+    return np.atleast_3d(frame.convert("RGB" if shape[0] == 3 else "L")).transpose(2, 0, 1)
+
+
+def stock_files() -> list[Path]:
+    """scikit-learn's two sample photos, and the face demo's."""
+    package = find_spec("sklearn")
+    assert package and package.origin
+    folder = Path(package.origin).with_name("datasets") / "images"
+    return [folder / "china.jpg", folder / "flower.jpg", DEFAULT_PHOTO]
+
+
+def stock_photos(shape: Shape) -> list[Array]:
+    """Views of the stock files, to calibrate with."""
+    views = []
+    for path in stock_files():
+        photo = open_photo(path, path.name)
+        width, height = photo.size
+        side = min(width, height)
+        views += [
+            photo,
+            ImageOps.mirror(ImageOps.fit(photo, (side, side))),
+            photo.crop((0, 0, side // 2, side // 2)),
+            photo.crop((width - side // 2, height - side // 2, width, height)),
+        ]
+    return [from_photo(view, shape) for view in views]
+
+
+def _from_array(path: Path, shape: Shape) -> Iterator[tuple[str, Array]]:
+    try:
+        array = np.lib.format.open_memmap(path, "r")
+    except (OSError, ValueError, EOFError) as error:
+        raise InputError(f"{path}: not a usable .npy file ({error})") from None
+    if array.dtype.kind not in "iuf":
+        raise InputError(f"{path}: holds {array.dtype}, not numbers")
+    given, wanted = ([size for size in sizes if size != 1] for sizes in (array.shape, shape))
+    if array.size == 0 or wanted not in (given, given[1:]):
+        described = "×".join(map(str, wanted))
+        raise InputError(
+            f"{path}: has the shape {'×'.join(map(str, array.shape))},"
+            f" and the network takes {described} or N×{described}"
+        )
+    items = array.reshape(-1, *shape)
+    for number, item in enumerate(items):
+        if not (np.abs(item, dtype=np.float64) <= _LARGEST).all():
+            raise InputError(f"{path}: holds values that are not finite")
+        pixels = item.dtype == np.uint8 and takes_photos(shape)
+        name = f"{path.name}[{number}]" if len(items) > 1 else path.name
+        yield name, np.array(item, np.uint8 if pixels else np.float64)
+
+
+def read(
+    source: Path, shape: Shape, say: Callable[[str], None], most: int | None = None
+) -> Iterator[tuple[str, Array]]:
+    """Named inputs from a file or a folder: pixels as uint8, and anything else as floats.
+
+    Of more than `most` files, it reads an even selection.
+    """
+    if not source.exists():
+        raise InputError(f"{source}: no such file or folder")
+    files = photo_files(source)
+    found = False
+    for path in files[:: math.ceil(len(files) / most) if most and files else 1]:
+        if path.suffix.lower() == _ARRAYS:
+            found = True
+            yield from _from_array(path, shape)
+            continue
+        try:
+            if not takes_photos(shape):
+                raise InputError(f"{path}: not a .npy file, and the network takes no pictures")
+            yield path.name, from_photo(open_photo(path, str(path)), shape)
+            found = True
+        except InputError as error:
+            if path == source:
+                raise
+            say(f"Skipped {error}")
+    if not found:
+        raise InputError(f"{source}: holds no usable photo or .npy file")

@@ -1,0 +1,55 @@
+"""Encrypting a network's weights for one node, as its flash is programmed."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+
+from fulmine.provision import Slot
+from fulmine_gateway import files
+from fulmine_gateway.errors import InputError
+from fulmine_gateway.model import Kind, Model
+
+_KEYS_FILE = "nn-keys.json"
+_KEY_BYTES = 32
+_SLOTS = {"weights": Slot.NN_WEIGHTS, "scratch": Slot.NN_SCRATCH}
+
+
+def node_keys(folder: Path) -> dict[int, bytes]:
+    """The key store's slots for networks. They are made once, and kept beside the node's flash."""
+    path = folder / _KEYS_FILE
+    if not path.exists():
+        files.write_json(path, {name: os.urandom(_KEY_BYTES).hex() for name in _SLOTS})
+    stored = files.read_json(path)
+    try:
+        return {slot: bytes.fromhex(stored[name]) for name, slot in _SLOTS.items()}
+    except (KeyError, TypeError, ValueError):
+        raise InputError(f"{path} is damaged; delete it, and give the model again") from None
+
+
+def sealed(file: bytes, keys: Mapping[int, bytes]) -> bytes:
+    """A model file for the node with these keys. Only a network's changes."""
+    model = Model.from_bytes(file)
+    if model.kind != Kind.NETWORK:
+        return file
+
+    from fulmine.nn.program import BLOCK, Program
+
+    try:
+        program = Program.from_model(model)
+    except ValueError as error:
+        raise InputError(f"the model is unusable: {error}") from None
+    if program.sealed:
+        return file
+    key = algorithms.AES(keys[Slot.NN_WEIGHTS])
+    weights = bytearray()
+    for size in program.units():
+        offset = len(weights)
+        tweak = program.digest + (offset // BLOCK).to_bytes(4, "little")
+        unit = program.weights[offset : offset + size]
+        weights += Cipher(key, modes.XTS(tweak)).encryptor().update(unit)
+    changed = dict(replace(program, weights=bytes(weights), sealed=True).to_model().sections)
+    sections = [(type_, changed.get(type_, data)) for type_, data in model.sections]
+    return replace(model, sections=sections).to_bytes()

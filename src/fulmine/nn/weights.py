@@ -1,0 +1,73 @@
+"""A layer's weights and scales, in the order and packing in which the node fetches them.
+
+`taps` is outputs × planes of a group × rows × columns, as `program.Axis` describes.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from fulmine.nn.graph import Array
+from fulmine.nn.program import SCALE, Layer, Tensor, parts
+
+
+def spread(layer: Layer, kernels: Array) -> Array:
+    """The taps that apply outputs × inputs × rows × columns `kernels` to the layer's planes."""
+    rows, columns = layer.rows, layer.columns
+    split = [size for axis in (rows, columns) for size in (axis.pieces, axis.taps, axis.phases)]
+    padded = np.zeros(
+        (*kernels.shape[:2], rows.planes * rows.taps, columns.planes * columns.taps), kernels.dtype
+    )
+    padded[..., : kernels.shape[2], : kernels.shape[3]] = kernels
+    planes = padded.reshape(*kernels.shape[:2], *split).transpose(0, 1, 2, 4, 5, 7, 3, 6)
+    return planes.reshape(len(kernels), -1, rows.taps, columns.taps)
+
+
+def _units(
+    layer: Layer, source: Tensor, output: Tensor
+) -> Iterator[tuple[int, slice, slice | None, int]]:
+    """Each unit's offset, outputs, planes (None for scales) and outputs in a group."""
+    offset, planes = 0, layer.tile_inputs * layer.planes
+    for first in range(0, output.channels, layer.tile_outputs):
+        outputs = slice(first, min(first + layer.tile_outputs, output.channels))
+        in_group = min(outputs.stop - first, output.channels // layer.groups)
+        for chunk in range(layer.chunks(source) if layer.filters else 0):
+            yield offset, outputs, slice(chunk * planes, (chunk + 1) * planes), in_group
+            offset += layer.chunk_bytes
+        yield offset, outputs, None, in_group
+        offset += layer.scales_bytes
+
+
+def pack(layer: Layer, source: Tensor, output: Tensor, taps: Array, scales: Array) -> bytes:
+    data = bytearray(sum(layer.units(source, output)))
+    shifts = (np.arange(layer.lanes, dtype=np.uint16) * layer.bits)[:, None]
+    for offset, outputs, planes, in_group in _units(layer, source, output):
+        if planes is None:
+            unit = scales[outputs].tobytes()
+        else:
+            chunk = taps[outputs, planes].astype(np.uint16) & ((1 << layer.bits) - 1)
+            groups = chunk.reshape(-1, in_group, chunk[0].size)
+            lanes = np.pad(groups, ((0, 0), (0, -in_group % layer.lanes), (0, 0)))
+            words = lanes.reshape(-1, layer.lanes, chunk[0].size) << shifts
+            unit = words.sum(axis=1).astype("<u2").tobytes()
+        data[offset : offset + len(unit)] = unit
+    return bytes(data)
+
+
+def unpack(layer: Layer, source: Tensor, output: Tensor, weights: bytes) -> tuple[Array, Array]:
+    """The taps and the scales, from a program's weights."""
+    inputs = source.channels // layer.groups * layer.planes if layer.filters else 0
+    taps = np.zeros((output.channels, inputs, layer.rows.taps, layer.columns.taps), np.int16)
+    scales = np.zeros(output.channels, SCALE)
+    shifts = (16 - np.arange(1, layer.lanes + 1, dtype=np.int16) * layer.bits)[:, None]
+    for offset, outputs, planes, in_group in _units(layer, source, output):
+        offset += layer.weights_offset
+        if planes is None:
+            scales[outputs] = np.frombuffer(weights, SCALE, len(scales[outputs]), offset)
+            continue
+        chunk = taps[outputs, planes]
+        groups, size = len(chunk) // in_group, chunk[0].size
+        words = np.frombuffer(weights, "<i2", groups * parts(in_group, layer.lanes) * size, offset)
+        lanes = (words.reshape(-1, 1, size) << shifts) >> (16 - layer.bits)
+        chunk[:] = lanes.reshape(groups, -1, size)[:, :in_group].reshape(chunk.shape)
+    return taps, scales
