@@ -1,11 +1,13 @@
 """A demo: broker, gateway and one node, started together."""
 
 import itertools
+import shlex
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from fulmine import demos
 from fulmine.launch import firmware as baremetal
@@ -50,12 +52,19 @@ def run_demo(name: str, firmware: Path | None, options: Options, http_port: int 
     if outcome.end is End.INTERRUPTED and not options.full_speed:
         return
     require_success(outcome, options)
-    if outcome.end is End.EXITED and link.state and not options.load_snapshot:
-        frames, expected, found = report["frames"], staged.feed.results, len(report[demo.RESULTS])
-        if frames["stored"] < frames["sent"]:
-            raise FulmineError(f"only {frames['stored']} of {frames['sent']} frames were stored")
-        if expected is not None and found < expected:
-            raise FulmineError(f"only {found} of the input's {expected} {demo.RESULTS} were stored")
+    if link.state and options.full_speed and outcome.end is End.EXITED:
+        # A resumed node has stored part of its input in an earlier run.
+        if not options.load_snapshot:
+            _require_all_stored(report, demo.RESULTS, staged.feed.results)
+        say(f"To see the data: fulmine serve --state {shlex.quote(str(link.state.path))}")
+
+
+def _require_all_stored(report: Mapping[str, Any], results: str, expected: int | None) -> None:
+    frames, found = report["frames"], len(report[results])
+    if frames["stored"] < frames["sent"]:
+        raise FulmineError(f"only {frames['stored']} of {frames['sent']} frames were stored")
+    if expected is not None and found < expected:
+        raise FulmineError(f"only {found} of the input's {expected} {results} were stored")
 
 
 @contextmanager

@@ -72,7 +72,9 @@ def compose(staged: Staged, outcome: Outcome, deliveries: Deliveries | None) -> 
     }
     if deliveries:
         report["frames"] = deliveries.frames(outcome.sent)
-        for demo in map(demos.demo, demos.names()):
+        # A looping node may have run for days, and Ctrl-C should not have to wait for all of it.
+        wanted = staged.options.report or not staged.options.loop
+        for demo in map(demos.demo, demos.names() if wanted else ()):
             results = demo.results(deliveries.payloads(demo.FRAME_KIND), staged.feed)
             if results or demo is staged.demo:
                 report[demo.RESULTS] = results
