@@ -14,6 +14,7 @@ from fulmine.launch.flash import Flash, in_partition
 from fulmine.launch.link import Link
 from fulmine.launch.options import Options
 from fulmine.launch.stage import Staged
+from fulmine.nn import sealing
 from fulmine_gateway.errors import InputError
 from fulmine_gateway.state import State
 
@@ -29,10 +30,11 @@ def programmed(staged: Staged, link: Link | None = None) -> Iterator[Machine]:
     """The board, ready for an emulator. With a state folder, it is this run's alone meanwhile."""
     options, scratch = staged.options, staged.scratch
     with _node_folder(staged, link.device.name if link else _NOT_ENROLLED) as folder:
-        _program_flash(folder / "flash.bin", staged, link)
+        network_keys = sealing.node_keys(folder)
+        _program_flash(folder / "flash.bin", staged, link, network_keys)
         keys = scratch / "keys.bin"
         device = link.device if link else None
-        keys.write_bytes(provision.key_store(device, options=staged.settings))
+        keys.write_bytes(provision.key_store(device, network_keys, options=staged.settings))
         entries = {
             "emulator": options.emulator.value,
             "full_speed": options.full_speed,
@@ -81,7 +83,9 @@ def _node_folder(staged: Staged, name: str) -> Iterator[Path]:
         lock.release()
 
 
-def _program_flash(path: Path, staged: Staged, link: Link | None) -> None:
+def _program_flash(
+    path: Path, staged: Staged, link: Link | None, network_keys: Mapping[int, bytes]
+) -> None:
     if link:
         settings = provision.settings(
             link.device,
@@ -98,7 +102,7 @@ def _program_flash(path: Path, staged: Staged, link: Link | None) -> None:
     else:
         flash.write(staged.image.flash)
     if model := staged.model or (staged.spare_model if flash.is_blank("models") else None):
-        flash.install(["models"], [in_partition("models", model)])
+        flash.install(["models"], [in_partition("models", sealing.sealed(model, network_keys))])
     if staged.options.load_snapshot:
         # The snapshot brings a flash of its own.
         flash.forget_installs()
