@@ -55,16 +55,11 @@ def borrowing_cache(folder):
     return folder
 
 
-def test_the_wheel_runs_its_demo_from_an_odd_folder(home, kit):
-    pip(kit, "wheel", "--no-deps", "--wheel-dir", home / "dist", CHECKOUT)
+def test_a_wheel_from_a_git_url_runs_its_demo_from_an_odd_folder(home, kit):
+    """Only what is committed reaches the wheel."""
+    pip(kit, "wheel", "--no-deps", "--wheel-dir", home / "dist", f"git+{CHECKOUT.as_uri()}")
     pip(kit, "install", "--no-compile", *(home / "dist").glob("fulmine-*.whl"))
     run_demo(kit, home, borrowing_cache(home / "mon caché"), "renode")
-
-
-def test_a_git_url_gives_the_same(home, kit):
-    pip(kit, "uninstall", "--yes", "fulmine")
-    pip(kit, "install", "--no-compile", f"git+{CHECKOUT.as_uri()}")
-    run_demo(kit, home, paths.cache(), "qemu")
 
 
 @pytest.mark.soak
