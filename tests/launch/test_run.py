@@ -3,15 +3,13 @@
 import json
 import os
 import pty
-import shutil
 import signal
-import struct
-import subprocess
 import termios
 from pathlib import Path
 
 import pytest
 
+from fulmine.launch.log import MAX_BYTES
 from support.cli import (
     descendants,
     fulmine,
@@ -108,7 +106,11 @@ def test_an_emulator_that_dies_is_a_failure(probe):
 def test_flash_and_fram_persist_only_in_a_state_folder(probe, tmp_path):
     state = "--state", tmp_path / "état, 1"
     runs = [fulmine("run", probe, *QEMU, *task("count"), *extra) for extra in (state, state, ())]
-    assert [run.stdout for run in runs] == ["fram 1 flash 1\n", "fram 2 flash 2\n", "fram 1 flash 1\n"]
+    assert [run.stdout for run in runs] == [
+        "fram 1 flash 1\n",
+        "fram 2 flash 2\n",
+        "fram 1 flash 1\n",
+    ]
 
 
 def test_two_runs_cannot_share_a_board(probe, tmp_path):
@@ -129,6 +131,17 @@ def test_misuse_of_a_device_is_shown_but_cannot_flood_the_terminal(probe):
     messages = [line for line in result.stderr.splitlines() if line.startswith("fulmine: ")]
     assert result.returncode == 0
     assert 0 < len(messages) <= 21
+
+
+def test_endless_misuse_cannot_fill_the_disk(probe, tmp_path):
+    log = tmp_path / "nodes" / "_board" / "emulator.log"
+    with started("run", probe, *QEMU, *task("flood"), "--full-speed", "--state", tmp_path) as run:
+        read_until(run, "no more messages")
+        wait_for(lambda: b"lines were dropped" in log.read_bytes(), "the log to be cut", pause_s=1)
+        run.terminate()
+        assert run.wait() == 130
+    assert log.stat().st_size <= MAX_BYTES
+    assert b"\0" not in log.read_bytes(), "the emulator went on writing at its old offset"
 
 
 def test_an_app_folder_is_rebuilt_when_a_header_outside_it_changes(tmp_path):

@@ -22,8 +22,6 @@ class Feed:
     """What was chosen, changed or skipped, as lines for the user."""
     results: int | None = None
     """How many results one pass gives, if that is known beforehand."""
-    names: Sequence[str] = ()
-    """The input's files, in the order in which the sensor numbers them."""
 
 
 class Demo(Protocol):

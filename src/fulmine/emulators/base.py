@@ -80,8 +80,9 @@ def spawn(
     machine: Machine, argv: Sequence[str | Path], **options: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
     """Run the emulator's program, with its output in the log. `options` are those of `Popen`."""
+    # Appending lets the launcher shorten the log while the emulator writes it.
     with (
-        machine.log.open("wb") as log,
+        machine.log.open("ab") as log,
         supervised(argv, stdout=log, stderr=subprocess.STDOUT, **options) as process,
     ):
         yield process

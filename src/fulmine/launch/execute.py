@@ -74,16 +74,17 @@ def execute(
         output(data)
 
     with programmed(staged, link) as machine, open_console(machine.console, watch, keys) as console:
-        log = EmulatorLog(machine.log)
+        # Whoever asks the emulator for a trace wants all of it.
+        log = EmulatorLog(machine.log, bounded="log" not in machine.tuning)
         started = time.monotonic()
         deadline = started + (staged.options.timeout or math.inf)
         with backend(staged.options.emulator).start(machine) as process:
             end = _attend(
-                process, console, deadline, [tick, log.relay, _gdb_hint(staged, machine, console)]
+                process, console, deadline, [tick, log.attend, _gdb_hint(staged, machine, console)]
             )
             _stop(process, console)
         ended = time.monotonic()
-        log.relay()
+        log.attend()
 
         report = staged.scratch / LEDGER
         ledger = json.loads(report.read_bytes()) if report.exists() else {}

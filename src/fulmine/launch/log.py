@@ -1,11 +1,15 @@
 """The emulator's log, of which the user sees what the chip model has to say."""
 
+import os
 import signal
 from pathlib import Path
 
 from fulmine.tools.progress import say
 from fulmine_gateway.errors import FulmineError
 
+MAX_BYTES = 16 << 20
+
+_KEPT_BYTES = 1 << 20
 _MARK = "fulmine: "
 _MAX_RELAYED = 20
 _TAIL_LINES = 20
@@ -13,14 +17,23 @@ _CHUNK = 1 << 16
 
 
 class EmulatorLog:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, bounded: bool) -> None:
         path.write_bytes(b"")
         self._path = path
+        self._bounded = bounded
         self._offset = 0
         self._relayed = 0
 
-    def relay(self) -> None:
-        """Show new guest errors and notices. Faulty firmware can make any number of them."""
+    def attend(self) -> None:
+        """Faulty firmware can cause any number of messages: let it fill neither screen nor disk."""
+        self._relay()
+        if self._bounded and self._path.stat().st_size > MAX_BYTES:
+            os.truncate(self._path, _KEPT_BYTES)
+            with self._path.open("ab") as file:
+                file.write(b"\n[The log was too long; lines were dropped here.]\n")
+            self._offset = min(self._offset, _KEPT_BYTES)
+
+    def _relay(self) -> None:
         if self._relayed >= _MAX_RELAYED:
             return
         with self._path.open("rb") as file:
@@ -33,7 +46,7 @@ class EmulatorLog:
                 say(mark + message.rstrip())
                 self._relayed += 1
         if self._relayed >= _MAX_RELAYED:
-            say(f"{_MARK}no more messages are shown; with --state, emulator.log keeps them all")
+            say(f"{_MARK}no more messages are shown; with --state, emulator.log has more")
 
     def failure(self, emulator: str, status: int) -> FulmineError:
         """Why the emulator ended before the firmware did, in its own words if it left any."""

@@ -70,6 +70,13 @@ static void misuse(void)
 	}
 }
 
+static void flood(void)
+{
+	for (;;) {
+		*(volatile char *)FULMINE_FLASH_BASE = 0;
+	}
+}
+
 int main(void)
 {
 	static const struct {
@@ -77,7 +84,7 @@ int main(void)
 		void (*run)(void);
 	} tasks[] = {
 		{"shout", shout}, {"hang", hang},     {"count", count},
-		{"draw", draw},   {"misuse", misuse},
+		{"draw", draw},   {"misuse", misuse}, {"flood", flood},
 	};
 
 	for (size_t i = 0; i < sizeof(tasks) / sizeof(tasks[0]); i++) {
