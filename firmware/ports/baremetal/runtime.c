@@ -8,11 +8,14 @@
 #include <unistd.h>
 
 #include <fulmine/hal/board.h>
+#include <fulmine/port/board.h>
 
 #include "csr.h"
 
 #define UART_DATA        (FULMINE_UART_BASE + 0x00)
+#define UART_INTERRUPTS  (FULMINE_UART_BASE + 0x04)
 #define UART_LINE_STATUS (FULMINE_UART_BASE + 0x14)
+#define UART_HAS_DATA    0x01u /* the same bit in both */
 #define UART_CAN_SEND    0x20u
 #define UART_ALL_SENT    0x40u
 
@@ -35,7 +38,22 @@ static int put(char character, FILE *file)
 	return (uint8_t)character;
 }
 
-static FILE console = FDEV_SETUP_STREAM(put, NULL, NULL, _FDEV_SETUP_WRITE);
+/* Sleeps, and serves the network, until a key comes. A terminal's Enter is a carriage return. */
+static int get(FILE *file)
+{
+	(void)file;
+	fulmine_hal_write(UART_INTERRUPTS, UART_HAS_DATA);
+	while (!(fulmine_hal_read(UART_LINE_STATUS) & UART_HAS_DATA)) {
+		fulmine_board_idle();
+	}
+	fulmine_hal_write(UART_INTERRUPTS, 0);
+
+	uint8_t character = (uint8_t)fulmine_hal_read(UART_DATA);
+
+	return character == '\r' ? '\n' : character;
+}
+
+static FILE console = FDEV_SETUP_STREAM(put, get, NULL, _FDEV_SETUP_RW);
 
 FILE *const stdin = &console;
 FILE *const stdout = &console;
