@@ -237,3 +237,16 @@ def test_a_frame_acknowledged_during_its_resend_is_not_overwritten(boot, gateway
     assert node.flush(LONG_MS) == 0
     assert gateway.arrivals[1] == gateway.arrivals[2]
     assert gateway.payloads() == [b"a" * 3000, b"b" * 3000]
+
+
+def test_one_damaged_frame_does_not_take_untried_old_key_frames_with_it(
+    boot, gateway, device, fram
+):
+    send_all(boot(link_up=False), numbered(100))
+    content = bytearray(fram.read_bytes())
+    content[content.index(b"FM\x01\x04") + 40] ^= 1
+    fram.write_bytes(content)
+    gateway.keys.append(keys := frame.KeySet.generate())
+    node = boot(device=replace(device, xts_key=keys.xts, mac_key=keys.mac))
+    assert node.flush(LONG_MS) == 0
+    assert (gateway.payloads(), node.counters().lost) == (numbered(100), 1)

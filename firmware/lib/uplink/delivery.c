@@ -191,9 +191,10 @@ static bool is_overtaken(void)
 	return false;
 }
 
-static void give_up_foreign_frames(void)
+/* A gateway that answers may take the frames behind the window, so those get their turn. */
+static void give_up_foreign_frames(bool also_untried)
 {
-	while (window.count > 0 || admit()) {
+	while (window.count > 0 || (also_untried && admit())) {
 		const struct flight *first = &window.flights[0];
 
 		if (!first->acknowledged &&
@@ -218,8 +219,11 @@ bool fulmine_delivery_tick(uint32_t elapsed_ms)
 	}
 	window.cursor = 0;
 	window.waited_ms = 0;
-	if (++window.timeouts >= (is_overtaken() ? TRIES_IF_OVERTAKEN : TRIES_IF_SILENT)) {
-		give_up_foreign_frames();
+
+	bool overtaken = is_overtaken();
+
+	if (++window.timeouts >= (overtaken ? TRIES_IF_OVERTAKEN : TRIES_IF_SILENT)) {
+		give_up_foreign_frames(!overtaken);
 	}
 	return true;
 }

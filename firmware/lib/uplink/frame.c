@@ -3,6 +3,7 @@
 #include "frame.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <fulmine/digest.h>
@@ -27,12 +28,12 @@ struct source {
 	size_t left;
 };
 
-static int begin_cipher(const struct fulmine_frame_header *header, bool decrypt)
+static int begin_cipher(const struct fulmine_frame_header *header, bool decrypting)
 {
 	const uint8_t *tweak =
 		(const uint8_t *)header + offsetof(struct fulmine_frame_header, stream);
 
-	return fulmine_cipher_xts_begin(FULMINE_KEY_STORE_SLOT_FRAME_XTS, decrypt, tweak);
+	return fulmine_cipher_xts_begin(FULMINE_KEY_STORE_SLOT_FRAME_XTS, decrypting, tweak);
 }
 
 bool fulmine_frame_load_keys(const char *device)
@@ -79,8 +80,7 @@ static const uint8_t *take(struct source *source, size_t length)
 		if (count == length) {
 			return from;
 		}
-		FULMINE_REGION("outbox")
-		{
+		FULMINE_REGION("outbox") {
 			memcpy(chunk + gathered, from, count);
 		}
 		gathered += count;
@@ -92,12 +92,10 @@ static const uint8_t *take(struct source *source, size_t length)
 static void emit(struct fulmine_hmac *mac, fulmine_frame_writer write, uint32_t offset,
 		 const void *data, size_t length)
 {
-	FULMINE_REGION("tag")
-	{
+	FULMINE_REGION("tag") {
 		fulmine_hmac_update(mac, data, length);
 	}
-	FULMINE_REGION("outbox")
-	{
+	FULMINE_REGION("outbox") {
 		write(offset, data, length);
 	}
 }
@@ -135,16 +133,13 @@ int fulmine_frame_seal(struct fulmine_frame_header header, const struct fulmine_
 	memcpy(header.magic, "FM", sizeof(header.magic));
 	header.version = VERSION;
 	emit(&mac, write, 0, &header, sizeof(header));
-	FULMINE_REGION("xts")
-	{
+	FULMINE_REGION("xts") {
 		error = emit_ciphertext(&header, pieces, &mac, write);
 	}
-	FULMINE_REGION("tag")
-	{
+	FULMINE_REGION("tag") {
 		fulmine_hmac_finish(&mac, tag);
 	}
-	FULMINE_REGION("outbox")
-	{
+	FULMINE_REGION("outbox") {
 		write(fulmine_frame_size(header.length) - FULMINE_FRAME_TAG_BYTES, tag,
 		      FULMINE_FRAME_TAG_BYTES);
 	}
@@ -164,6 +159,24 @@ static bool tag_matches(struct fulmine_hmac *mac, const uint8_t tag[FULMINE_FRAM
 	return difference == 0;
 }
 
+/* A failure here is the application's doing, and would otherwise look like a silent gateway. */
+static bool decrypt(const struct fulmine_frame_header *header, uint8_t *payload, size_t length)
+{
+	static int last_error;
+	int error = begin_cipher(header, true);
+
+	if (error == 0) {
+		error = fulmine_cipher_xts_update(payload, payload, length);
+		fulmine_cipher_xts_end();
+	}
+	if (error != 0 && error != last_error) {
+		printf("uplink: cannot use the cipher (error %d), so the gateway is not heard\n",
+		       error);
+	}
+	last_error = error;
+	return error == 0;
+}
+
 const uint8_t *fulmine_frame_open(uint8_t *frame, size_t size, struct fulmine_frame_header *header)
 {
 	if (size < fulmine_frame_size(0)) {
@@ -179,14 +192,8 @@ const uint8_t *fulmine_frame_open(uint8_t *frame, size_t size, struct fulmine_fr
 	uint8_t *tag = frame + size - FULMINE_FRAME_TAG_BYTES;
 
 	fulmine_hmac_update(&mac, frame, (size_t)(tag - frame));
-	if (!tag_matches(&mac, tag) || begin_cipher(header, true) != 0) {
-		return NULL;
-	}
-
-	int error = fulmine_cipher_xts_update(payload, payload, (size_t)(tag - payload));
-
-	fulmine_cipher_xts_end();
-	return error == 0 ? payload : NULL;
+	return tag_matches(&mac, tag) && decrypt(header, payload, (size_t)(tag - payload)) ? payload
+											   : NULL;
 }
 
 bool fulmine_frame_is_authentic(fulmine_frame_reader read, uint32_t size)

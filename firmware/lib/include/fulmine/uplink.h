@@ -12,7 +12,8 @@
  *
  * A frame that send() accepts lies encrypted in FRAM until the gateway acknowledges it, also
  * across resets. The network is served inside these calls and while the application waits for a
- * sensor. Make all calls from one thread, on hart 0. docs/frames.md has the formats.
+ * sensor. Make all calls from one thread, on hart 0. They need the cipher and 128 bytes of L1
+ * or more, to read acknowledgements too. docs/frames.md has the formats.
  */
 
 #ifndef FULMINE_UPLINK_H_
@@ -49,7 +50,8 @@ enum fulmine_kind {
 #define FULMINE_UPLINK_FOREVER UINT32_MAX
 
 /**
- * Handles an authentic command, at most once: its counter is in FRAM before the call.
+ * Handles an authentic command, at most once: its counter is in FRAM before the call. Only a
+ * restored snapshot, which takes FRAM back with it, lets a command run again.
  *
  * It may call send(), which then fails with -ENOSPC rather than wait, but not poll(), flush() or
  * close(). @p body is valid during the call only.
@@ -114,6 +116,7 @@ bool fulmine_uplink_provisioned(void);
  * @retval -EMSGSIZE Longer than FULMINE_UPLINK_MAX_PAYLOAD or than the whole outbox.
  * @retval -EINVAL A downlink kind, or init() has not succeeded.
  * @retval -ENOMEM The application has left the cipher no room in L1.
+ * @retval -errno Any other error of fulmine_cipher_xts_begin() or _update().
  */
 int fulmine_uplink_send(uint8_t kind, const void *payload, size_t length);
 
