@@ -2,11 +2,16 @@ from itertools import count
 
 import pytest
 
+from fulmine.launch.link import Link
 from fulmine.memory_map import FLASH
 from fulmine.provision import Device
+from fulmine.tools import conda
 from fulmine_gateway.registry import Registry
+from fulmine_gateway.stack import Options, serve
 from fulmine_gateway.state import State
 from support import puppet
+
+_numbers = count()
 
 
 @pytest.fixture(scope="session")
@@ -75,3 +80,24 @@ def boot(power_on, device):
         return node
 
     return start
+
+
+@pytest.fixture(scope="module")
+def state(tmp_path_factory):
+    return State(tmp_path_factory.mktemp("served"))
+
+
+@pytest.fixture(scope="module")
+def stack(state):
+    with serve(state, Options(mosquitto=conda.mosquitto())) as running:
+        yield running
+
+
+@pytest.fixture
+def node(state):
+    return Device.from_json(Registry(state).ensure(f"node-{next(_numbers)}"))
+
+
+@pytest.fixture
+def link(stack, node):
+    return Link(node, stack.endpoints.mqtt_host, stack.endpoints.mqtt_port)

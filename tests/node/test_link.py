@@ -3,16 +3,10 @@
 import random
 import re
 from dataclasses import replace
-from itertools import count
 
 import pytest
 
 from fulmine.launch.link import Link
-from fulmine.provision import Device
-from fulmine.tools import conda
-from fulmine_gateway.registry import Registry
-from fulmine_gateway.stack import Options, serve
-from fulmine_gateway.state import State
 from support import sender
 from support.firmware import EMULATORS, run_c
 from support.flaky_link import LOOPBACK, flaky_link
@@ -20,23 +14,6 @@ from support.flaky_link import LOOPBACK, flaky_link
 pytestmark = pytest.mark.slow
 
 CLIENT_RANDOM = slice(11, 43)
-_numbers = count()
-
-
-@pytest.fixture(scope="module")
-def state(tmp_path_factory):
-    return State(tmp_path_factory.mktemp("served"))
-
-
-@pytest.fixture(scope="module")
-def stack(state):
-    with serve(state, Options(mosquitto=conda.mosquitto())) as running:
-        yield running
-
-
-@pytest.fixture
-def node(state):
-    return Device.from_json(Registry(state).ensure(f"node-{next(_numbers)}"))
 
 
 def send(node, port, settings, emulator="qemu", **options):

@@ -4,8 +4,13 @@ import hashlib
 import json
 import random
 import struct
+import time
 import zlib
 from itertools import count
+
+from fulmine.launch.execute import End, execute
+from fulmine_gateway.updates import rollouts
+from support.firmware import Run
 
 IMAGE, MODEL = 1, 2
 UPDATE, OFFER, CHUNK = 5, 129, 130
@@ -70,3 +75,26 @@ class Push:
     def outcome(self):
         last = self.reports[-1] if self.reports else {"state": None}
         return (last["state"], last["reason"]) if last["state"] in FINAL else None
+
+
+def ended(archive, rollout):
+    """The state and the reason with which a real gateway's rollout to one node ended, or None."""
+    (progress,) = rollouts.get(archive, rollout).devices
+    return (progress.state, progress.reason) if progress.state in FINAL else None
+
+
+def run_until(staged, link, condition=lambda console: False):
+    """Run a board until `condition` holds or it ends by itself. Only then is there an exit code."""
+    console, asked_at = bytearray(), 0
+
+    def tick():
+        nonlocal asked_at
+        if time.monotonic() - asked_at > 0.2:
+            if condition(console.decode(errors="replace")):
+                raise KeyboardInterrupt
+            asked_at = time.monotonic()
+
+    outcome = execute(staged, link, output=console.extend, tick=tick)
+    text = console.decode(errors="replace")
+    assert outcome.end is not End.TIMED_OUT, text
+    return Run(outcome.exit_code, text, outcome.ledger, "")

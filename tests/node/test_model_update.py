@@ -1,0 +1,46 @@
+"""`fulmine ota push` to a bare-metal node: the same download logic as under MCUboot."""
+
+from dataclasses import replace
+
+import pytest
+
+from fulmine.emulators.base import Emulator
+from fulmine.launch.options import Options
+from fulmine.launch.stage import stage
+from fulmine_gateway.payloads.update import Target
+from fulmine_gateway.updates import rollouts
+from fulmine_gateway.updates.package import Package, check
+from support import sender
+from support.updates import ended, image, model, run_until
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def staged(tmp_path):
+    settings = sender.settings([100], rounds=10**9, pause_ms=250)
+    options = Options(emulator=Emulator.QEMU, settings=settings, state=tmp_path, timeout=800)
+    with stage(options, sender.image()) as ready:
+        yield ready
+
+
+def test_a_model_arrives_through_a_power_cut_while_frames_flow(stack, node, link, staged):
+    archive = stack.archive
+    rollout = rollouts.start(archive, check(model(7, 120_000), None), node.name, 1)
+    cut = run_until(replace(staged, options=replace(staged.options, power_cut=40)), link)
+    assert cut.exit_code == 125
+    rest = run_until(staged, link, lambda _: ended(archive, rollout))
+    assert ended(archive, rollout) == ("installed", "")
+    assert [s.status["model_version"] for s in archive.streams(node.name)] == [0, 0, 7]
+
+    before_reset = rest.console.partition("update: model installed")[0]
+    accepted = sender.accepted(cut.console + before_reset)
+    assert accepted and set(accepted) <= set(sender.stored(archive, node.name))
+
+
+def test_firmware_without_a_bootloader_says_why_it_takes_no_image(stack, node, link, staged):
+    rollout = rollouts.start(
+        stack.archive, Package(Target.IMAGE, (2, 0, 0), image((2, 0, 0))), node.name, 1
+    )
+    run_until(staged, link, lambda _: ended(stack.archive, rollout))
+    assert ended(stack.archive, rollout) == ("refused", "no-bootloader")
