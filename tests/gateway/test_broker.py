@@ -15,6 +15,7 @@ from fulmine_gateway.payloads import eeg
 from fulmine_gateway.pki import Authority
 from fulmine_gateway.registry import Registry
 from fulmine_gateway.state import State
+from fulmine_gateway.storage.ledger import Ledger
 from support.feed import noise
 from support.mqtt_node import make_frame, open_frame, sign, tls_context
 from support.waiting import wait_until
@@ -167,6 +168,17 @@ def test_an_oversized_message_is_refused_by_the_broker(stack, new_node):
     node.close()
     new_node(node.device).send(0)
     assert counters(stack, node) == Counters(stored=1)
+
+
+def test_a_fault_over_one_frame_costs_no_other(stack, new_node, monkeypatch):
+    enter = Ledger.enter
+    monkeypatch.setattr(Ledger, "enter", lambda it, a: 1 / (a.header.sequence - 7) and enter(it, a))
+    node = new_node()
+    for sequence in range(20):
+        node.publish(make_frame(node.device, sequence))
+    node.send(20)
+    assert node.acknowledged == {(1, sequence) for sequence in range(21) if sequence != 7}
+    assert counters(stack, node) == Counters(stored=20, missing=1)
 
 
 def test_rotation_loses_no_frame_in_flight(stack, new_node, tmp_path):

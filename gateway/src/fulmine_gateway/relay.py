@@ -66,14 +66,30 @@ class Relay:
         self._link = None
 
     def _commit(self) -> None:
-        batch, self._batch = self._batch, []
+        if not self._batch:
+            return
         try:
-            settled = self._intake.take(batch)
+            self._take(self._batch)
         except OperationalError as error:
             # Keep the batch and read no more, so that the broker queues what follows.
             log.error("database: %s", describe(error))
-            self._batch = batch
             time.sleep(_RETRY_S)
+        else:
+            self._batch = []
+
+    def _take(self, batch: list[Message]) -> None:
+        try:
+            settled = self._intake.take(batch)
+        except OperationalError:
+            raise
+        except Exception:
+            # A fault that one frame sets off must not cost the others their commit. That frame
+            # gets no acknowledgement, so its node keeps it.
+            if len(batch) == 1:
+                log.exception("cannot store a frame from %s", batch[0].device)
+            else:
+                self._take(batch[: len(batch) // 2])
+                self._take(batch[len(batch) // 2 :])
             return
         for arrival in settled:
             header = arrival.header
