@@ -18,8 +18,9 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A file that only its owner can read, and that takes `path`'s place once it is whole."""
     if path.exists() and not path.is_file():
         raise InputError(f"cannot write {path}: it is not a regular file")
+    target = path.resolve()  # a link stays a link
     try:
-        descriptor, temporary = tempfile.mkstemp(dir=path.parent, prefix=".new-")
+        descriptor, temporary = tempfile.mkstemp(dir=target.parent, prefix=".new-")
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error
     try:
@@ -27,7 +28,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
             yield file
             file.flush()
             os.fsync(descriptor)
-        Path(temporary).replace(path)
+        Path(temporary).replace(target)
     finally:
         Path(temporary).unlink(missing_ok=True)
 
