@@ -7,6 +7,7 @@ import { fleet, follow } from "../live.js";
 import * as eeg from "../panels/eeg.js";
 import * as faces from "../panels/faces.js";
 import * as keys from "../panels/keys.js";
+import * as labels from "../panels/labels.js";
 import * as opaque from "../panels/opaque.js";
 import * as rejected from "../panels/rejected.js";
 import * as streams from "../panels/streams.js";
@@ -16,7 +17,7 @@ export const path = /^\/devices\/([a-z0-9-]+)$/;
 
 const alerts = { mount: ({ name, signal }) => card("Alerts", alertList({ device: name, limit: 5 }, signal)) };
 
-const PANELS = [eeg, faces, alerts, streams, rejected, opaque, keys];
+const PANELS = [eeg, faces, labels, alerts, streams, rejected, opaque, keys];
 
 export function mount([name], query, signal) {
   if (!fleet.has(name)) return [h("p", {}, `No device named ${name} is enrolled.`)];
