@@ -34,6 +34,9 @@ def compile_(
     ] = None,
     mean: Annotated[str, typer.Option(help=f"Subtracted from the input. {_NUMBERS}")] = "0",
     std: Annotated[str, typer.Option(help=f"The input is then divided by it. {_NUMBERS}")] = "1",
+    sample_step: Annotated[
+        float | None, typer.Option(help="The input's value for one count of the ADC.")
+    ] = None,
     labels: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The classes' names, one a line.")
     ] = None,
@@ -58,6 +61,7 @@ def compile_(
         calibrate,
         mean=_numbers("--mean", mean),
         deviation=_numbers("--std", std),
+        sample_step=sample_step,
         names=listing.read_labels(labels) if labels else (),
         say=say,
     )

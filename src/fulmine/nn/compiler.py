@@ -52,6 +52,7 @@ def compile_network(
     *,
     mean: Sequence[float] = (0,),
     deviation: Sequence[float] = (1,),
+    sample_step: float | None = None,
     names: Sequence[str] = (),
     say: Callable[[str], None] = lambda note: None,
 ) -> Compiled:
@@ -65,9 +66,13 @@ def compile_network(
     means, deviations = _by_channel("mean", mean, shape), _by_channel("std", deviation, shape)
     if deviations.min() <= 0:
         raise InputError("--std must be above 0")
+    if sample_step is not None and not 1e-30 < sample_step < 1e30:
+        raise InputError("--sample-step must be a number above 0")
     planned = plan(network, bits)
     inputs = _calibration(network, calibration, say)
-    program, errors = quantise(network, planned, Calibration(inputs, means, deviations))
+    program, errors = quantise(
+        network, planned, Calibration(inputs, means, deviations, sample_step)
+    )
     short = [name.encode()[:MAX_NAME_BYTES].decode(errors="ignore") for name in names]
 
     if bits == 4:

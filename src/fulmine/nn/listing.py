@@ -48,7 +48,7 @@ def c_array(stem: str, file: bytes) -> str:
     name = re.sub(r"\W|^(?=\d)", "_", stem, flags=re.ASCII) + "_model"
     lines = (file[at : at + _C_BYTES_A_LINE] for at in range(0, len(file), _C_BYTES_A_LINE))
     return (
-        f"{_C_BANNER}#include <stddef.h>\n#include <stdint.h>\n\n"
+        f"{_C_BANNER}/* clang-format off */\n#include <stddef.h>\n#include <stdint.h>\n\n"
         f"_Alignas(16) const uint8_t {name}[] = {{\n"
         + "".join(f"\t{','.join(map(str, line))},\n" for line in lines)
         + f"}};\n\nconst size_t {name}_size = sizeof({name});\n"

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 import onnx
-from google.protobuf.message import DecodeError
 from onnx import numpy_helper
 
 from fulmine.nn.builder import MAX_VALUES, Builder, UnsupportedError, Value
@@ -93,7 +92,7 @@ def _conv(call: _Call) -> Value:
     if max(strides) > MAX_STRIDE:
         raise UnsupportedError(f"has a stride of {max(strides)}, and the limit is {MAX_STRIDE}")
     dilated = np.zeros((*weights.shape[:2], *kernel), np.float32)
-    dilated[(..., *(slice(None, None, gap) for gap in dilations))] = weights
+    dilated[tuple(slice(None, None, gap) for gap in (1, 1, *dilations))] = weights
     y = call.builder.convolve(call.x, dilated, groups, strides, pads, result)
     return call.builder.scale(
         y, 1, np.reshape(call.constant(2, default=0), (-1, *[1] * len(kernel)))
@@ -249,8 +248,9 @@ def load(path: Path) -> onnx.ModelProto:
         raise InputError(f"{path}: over {MAX_FILE_BYTES >> 20} MB, far more than flash can hold")
     try:
         model = onnx.load(path, format="protobuf")
-    except (DecodeError, OSError, ValueError, onnx.checker.ValidationError) as error:
-        raise InputError(f"{path}: not a usable ONNX file ({str(error).splitlines()[0]})") from None
+    except Exception as error:  # protobuf's errors, ONNX's own, and those of external data
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{path}: not a usable ONNX file ({cause})") from None
     if not model.graph.node:
         raise InputError(f"{path}: not an ONNX file, or one without operators")
     return model

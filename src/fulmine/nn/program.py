@@ -255,9 +255,7 @@ class Program:
         _, sealed, softmax, rate, _, output_step, sample_step, digest = _HEADER.unpack(header)
 
         def table(type_: bytes, width: int) -> list[list[int]]:
-            rows: list[list[int]]
-            rows = np.frombuffer(model.section(type_), "<i4").reshape(-1, width).tolist()
-            return rows
+            return list(np.frombuffer(model.section(type_), "<i4").reshape(-1, width).tolist())
 
         program = cls(
             tensors=[Tensor(*row) for row in table(b"TENS", len(fields(Tensor)))],

@@ -1,4 +1,4 @@
-"""Choosing a planned network's integers, by running it on samples in floats and integers at once."""
+"""Choosing a planned network's integers, by running samples in floats and integers at once."""
 
 import math
 from collections.abc import Sequence
@@ -29,6 +29,7 @@ class Calibration:
     """Each is C×H×W: pixels as uint8, or samples as any other type."""
     mean: Array
     deviation: Array
+    sample_step: float | None
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class _Maps:
     def error(self) -> float:
         """The root mean square of the difference, relative to that of the exact maps."""
         difference = self.counts * np.float32(self.step) - self.exact
-        return float(np.linalg.norm(difference) / max(np.linalg.norm(self.exact), _TINY))
+        return float(np.linalg.norm(difference)) / max(float(np.linalg.norm(self.exact)), _TINY)
 
 
 def _step(values: Array) -> float:
@@ -62,12 +63,18 @@ def _scales(gain: Array, bias: Array) -> Array:
     return scales
 
 
+def _sample_step(values: Array) -> float:
+    """As the ADC plays a file: whole numbers as they are, and others times a power of ten."""
+    if np.array_equal(values, to_counts(values, 1)):
+        return 1
+    return 10.0 ** -math.floor(math.log10(INT16[1] / max(float(np.abs(values).max()), _TINY)))
+
+
 def _input(calibration: Calibration) -> tuple[_Maps, bytes, float]:
     """The first tensor, the scales that make it, and the value of one count of a sample."""
     mean, deviation = calibration.mean, calibration.deviation
     values = np.stack([x / 255 if x.dtype == np.uint8 else x for x in calibration.inputs])
-    counted = np.array_equal(values, to_counts(values, 1))
-    sample_step = 1.0 if counted else float(np.float32(_step(values)))
+    sample_step = float(np.float32(calibration.sample_step or _sample_step(values)))
     exact = ((values - mean[:, None, None]) / deviation[:, None, None]).astype(np.float32)
     step = _step(exact)
     scales = b"".join(

@@ -47,7 +47,10 @@ class Sketch:
 
 
 def resnet(weights: Mapping[str, Array], side: int) -> onnx.ModelProto:
-    """A ResNet of basic blocks for `side`×`side` RGB: ImageNet's form, or CIFAR-10's."""
+    """A ResNet of basic blocks for `side`×`side` RGB: ImageNet's form, or CIFAR-10's.
+
+    Any layers named `*.conv` and `*.bn` come before the blocks, and halve the maps.
+    """
     sketch = Sketch(3, side, side)
 
     def convolve(x: str, conv: str, norm: str, stride: int) -> str:
@@ -68,6 +71,8 @@ def resnet(weights: Mapping[str, Array], side: int) -> onnx.ModelProto:
     x = sketch.add("Relu", convolve("input", "conv1", "bn1", 2 if for_imagenet else 1))
     if for_imagenet:
         x = sketch.add("MaxPool", x, kernel_shape=[3, 3], strides=[2, 2], pads=[1] * 4)
+    for stem in sorted(key.removesuffix(".conv.weight") for key in weights if ".conv.w" in key):
+        x = sketch.add("Relu", convolve(x, f"{stem}.conv", f"{stem}.bn", 2))
     blocks = [key.removesuffix(".conv2.weight") for key in weights if ".conv2.weight" in key]
     for block in sorted(blocks):
         outputs, inputs = weights[f"{block}.conv1.weight"].shape[:2]

@@ -14,18 +14,19 @@ from fulmine.nn.graph import Array, Shape
 from fulmine_gateway.errors import InputError
 from fulmine_gateway.photo import open_photo, to_frame
 
+_MODES = {1: "L", 3: "RGB"}
 _ARRAYS = ".npy"
 _LARGEST = float(np.finfo(np.float32).max)
 
 
 def takes_photos(shape: Shape) -> bool:
-    return shape[0] in (1, 3) and min(shape[1:]) > 1
+    return shape[0] in _MODES and min(shape[1:]) > 1
 
 
 def from_photo(photo: Image.Image, shape: Shape) -> Array:
     """Pixels as C×H×W: the camera's frame, scaled if the network takes another size."""
     frame = to_frame(photo).resize(shape[:0:-1], Image.Resampling.BICUBIC)
-    return np.atleast_3d(frame.convert("RGB" if shape[0] == 3 else "L")).transpose(2, 0, 1)
+    return np.stack([np.asarray(band) for band in frame.convert(_MODES[shape[0]]).split()])
 
 
 def stock_files() -> list[Path]:

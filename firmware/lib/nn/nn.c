@@ -1,0 +1,329 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+#include <fulmine/nn.h>
+
+#include <errno.h>
+#include <string.h>
+
+#include <fulmine/l1.h>
+#include <fulmine/port/board.h>
+#include <fulmine/port/cluster.h>
+#include <fulmine/port/power.h>
+#include <fulmine/port/queue.h>
+#include <fulmine/port/store.h>
+#include <fulmine/region.h>
+
+#include "softmax.h"
+#include "tasks.h"
+
+/* Takes the cipher, in the mode that offers AES, and a buffer in L1. */
+static void *begin(size_t l1_bytes)
+{
+	fulmine_queue_claim();
+
+	void *l1 = fulmine_l1_alloc(l1_bytes);
+
+	if (l1 == NULL) {
+		fulmine_queue_release();
+	} else {
+		fulmine_power_set_mode(FULMINE_POWER_MODE_CRY_CNN_SW);
+	}
+	return l1;
+}
+
+static int end(void *l1)
+{
+	int error = fulmine_queue_finish();
+
+	fulmine_l1_free(l1);
+	fulmine_queue_release();
+	return error;
+}
+
+/* The weights start with a block of zeros. The other jobs try the scratch key and the buffers. */
+static int check_keys(struct fulmine_nn *nn)
+{
+	static const uint8_t zeros[NN_BLOCK];
+	uint8_t *block = begin(NN_BLOCK);
+
+	if (block == NULL) {
+		return -ENOMEM;
+	}
+	fulmine_queue_constants(nn->stage.weights, nn->weights, NN_BLOCK);
+	fulmine_queue_fram_read(nn->stage.maps, 0, NN_BLOCK);
+	fulmine_queue_wait_memories();
+	memcpy(block, nn->stage.weights, NN_BLOCK);
+	fulmine_nn_decrypt_weights(nn, 0, block, NN_BLOCK);
+	fulmine_queue_wait_cipher();
+
+	bool ours = memcmp(block, zeros, NN_BLOCK) == 0;
+
+	fulmine_queue_xts(&(struct fulmine_units){
+		.key_slot = FULMINE_KEY_STORE_SLOT_NN_SCRATCH,
+		.data = block,
+		.unit_bytes = NN_BLOCK,
+		.count = 1,
+	});
+
+	int error = end(block);
+
+	return error != 0 ? error : ours ? 0 : -EACCES;
+}
+
+static int load(struct fulmine_nn *nn, const struct fulmine_model *model)
+{
+	int error = fulmine_nn_read_program(nn, model);
+
+	if (error != 0) {
+		return error;
+	}
+	if (nn->header->scratch_bytes > fulmine_store_fram_size() - FULMINE_NN_SPARE_FRAM) {
+		return -ENOSPC;
+	}
+
+	const struct fulmine_nn_tensor *last = &nn->tensors[nn->layer_count];
+
+	nn->input.channels = nn->tensors[0].channels;
+	nn->input.height = nn->tensors[0].height;
+	nn->input.width = nn->tensors[0].width;
+	nn->outputs = last->channels * last->height * last->width;
+	nn->output_step = nn->header->output_step;
+	nn->sealed = nn->header->sealed;
+	nn->fram_offset = fulmine_store_fram_size() - nn->header->scratch_bytes;
+	nn->lines_fed = 0;
+	return check_keys(nn);
+}
+
+int fulmine_nn_load(struct fulmine_nn *nn, const struct fulmine_model *model,
+		    const struct fulmine_nn_options *options)
+{
+	nn->options = options != NULL ? *options : (struct fulmine_nn_options){0};
+	if (nn->options.harts == 0) {
+		nn->options.harts = FULMINE_CLUSTER_HARTS;
+	}
+
+	int error = nn->options.harts > FULMINE_CLUSTER_HARTS ? -EINVAL : load(nn, model);
+
+	if (error != 0) {
+		nn->header = NULL;
+	}
+	return error;
+}
+
+/* The stream is random and new after a reset or a restore, whatever the run's seed. */
+static uint64_t new_nonce(void)
+{
+	static uint32_t inferences;
+
+	return fulmine_board_stream() + inferences++;
+}
+
+/* Lines of the input: pixels, or else samples. */
+struct strip {
+	const uint8_t *pixels;
+	const int16_t *samples;
+	struct nn_range rows;
+};
+
+static void scale_line(const struct fulmine_nn *nn, const struct strip *strip, int32_t channel,
+		       int32_t row, int16_t *to)
+{
+	size_t stride = nn->input.channels;
+	size_t at = (row - strip->rows.first) * nn->input.width * stride + channel;
+	struct fulmine_nn_scale scale = nn->input_scales[(strip->pixels ? 0 : stride) + channel];
+
+	for (const int16_t *end = to + nn->input.width; to < end; at += stride) {
+		int32_t value = strip->pixels ? strip->pixels[at] : strip->samples[at];
+
+		*to++ = nn_clamp(nn_scaled(value, scale), INT16_MIN, INT16_MAX);
+	}
+}
+
+/* As much of the strip's block of channels from `first` on as one transfer takes. */
+static int32_t feed_bricks(struct fulmine_nn *nn, const struct strip *strip, int32_t channel,
+			   int32_t first, void *l1)
+{
+	const struct fulmine_nn_tensor *input = &nn->tensors[0];
+	struct nn_range channels = {channel,
+				    nn_min(input->brick_channels, input->channels - channel)};
+	struct nn_range rows = {first, strip->rows.first + strip->rows.count - first};
+	struct nn_span span = fulmine_nn_span(input, channels, rows);
+
+	span.bands.count = nn_min(span.bands.count, FULMINE_NN_STAGE_BYTES / span.brick_bytes);
+	rows.count = nn_min(rows.count, span.bands.count * input->brick_rows);
+	for (; channel < channels.first + channels.count; channel++) {
+		for (int32_t row = first; row < first + rows.count; row++) {
+			scale_line(nn, strip, channel, row, nn_span_row(&span, l1, channel, row));
+		}
+	}
+	fulmine_nn_store_bricks(nn, &span, l1);
+	return rows.count;
+}
+
+static int feed(struct fulmine_nn *nn, struct strip strip, uint32_t lines)
+{
+	if (nn->header == NULL) {
+		return -EINVAL;
+	}
+
+	const struct fulmine_nn_tensor *input = &nn->tensors[0];
+	uint32_t first = nn->lines_fed % input->height;
+	uint32_t left = input->height - first;
+
+	if (lines == 0 || lines > left || (lines < left && lines % input->brick_rows != 0)) {
+		return -EINVAL;
+	}
+
+	void *l1 = begin(FULMINE_NN_STAGE_BYTES);
+
+	if (l1 == NULL) {
+		return -ENOMEM;
+	}
+	fulmine_region_begin("input");
+	if (first == 0) {
+		nn->nonce = new_nonce();
+	}
+	strip.rows = (struct nn_range){first, lines};
+	for (int32_t channel = 0; channel < input->channels; channel += input->brick_channels) {
+		for (uint32_t row = first; row < first + lines;) {
+			row += feed_bricks(nn, &strip, channel, row, l1);
+		}
+	}
+
+	int error = end(l1);
+
+	fulmine_region_end();
+	nn->lines_fed = error == 0 ? first + lines : 0;
+	return error;
+}
+
+int fulmine_nn_feed_pixels(struct fulmine_nn *nn, const uint8_t *pixels, uint32_t lines)
+{
+	return feed(nn, (struct strip){.pixels = pixels}, lines);
+}
+
+int fulmine_nn_feed_samples(struct fulmine_nn *nn, const int16_t *samples, uint32_t lines)
+{
+	return feed(nn, (struct strip){.samples = samples}, lines);
+}
+
+static int read_scores(struct fulmine_nn *nn, int16_t *scores)
+{
+	const struct fulmine_nn_tensor *last = &nn->tensors[nn->layer_count];
+	void *l1 = begin(FULMINE_NN_STAGE_BYTES);
+	struct nn_span held = {0};
+
+	if (l1 == NULL) {
+		return -ENOMEM;
+	}
+	for (int32_t channel = 0; channel < last->channels; channel++) {
+		for (int32_t row = 0; row < last->height; row++, scores += last->width) {
+			struct nn_span span = fulmine_nn_span(last, (struct nn_range){channel, 1},
+							      (struct nn_range){row, 1});
+
+			if (held.tensor == NULL || span.blocks.first != held.blocks.first ||
+			    span.bands.first != held.bands.first) {
+				held = span;
+				fulmine_nn_load_bricks(nn, &held, l1);
+			}
+			memcpy(scores, nn_span_row(&held, l1, channel, row),
+			       last->width * sizeof(*scores));
+		}
+	}
+	return end(l1);
+}
+
+/* Up to any softmax. Other threads may use the cipher between two layers. */
+static int infer(struct fulmine_nn *nn, int16_t *scores, size_t capacity)
+{
+	static const char *const regions[] = {
+		[NN_HWCE] = "conv",
+		[NN_CORES] = "dense",
+		[NN_COPY] = "copy",
+		[NN_RESHAPE] = "copy",
+	};
+	int error = 0;
+
+	if (nn->header == NULL || capacity < nn->outputs) {
+		return -EINVAL;
+	}
+	if (nn->lines_fed != nn->input.height) {
+		return -ENODATA;
+	}
+	nn->lines_fed = 0;
+	for (uint32_t layer = 0; error == 0 && layer < nn->layer_count; layer++) {
+		fulmine_queue_claim();
+		FULMINE_REGION(regions[nn->layers[layer].engine]) {
+			error = fulmine_nn_run_layer(nn, layer);
+		}
+		fulmine_queue_release();
+	}
+	if (error == 0) {
+		FULMINE_REGION("output") {
+			error = read_scores(nn, scores);
+		}
+	}
+	return error;
+}
+
+int fulmine_nn_run(struct fulmine_nn *nn, int16_t *outputs, size_t capacity)
+{
+	int error = fulmine_nn_classify(nn, outputs, capacity, NULL, 0);
+
+	return error < 0 ? error : 0;
+}
+
+static const char *name_of(const struct fulmine_nn *nn, uint32_t index)
+{
+	size_t at = 0;
+
+	for (; index > 0 && at < nn->names_bytes; index--) {
+		at += strlen(nn->names + at) + 1;
+	}
+	return at < nn->names_bytes ? nn->names + at : "";
+}
+
+/* Of equal scores, the lower class comes first. */
+static size_t rank(const int16_t *scores, uint32_t outputs, struct fulmine_nn_class *best,
+		   size_t count)
+{
+	size_t found = 0;
+
+	for (uint32_t index = 0; index < outputs; index++) {
+		size_t place = found;
+
+		for (; place > 0 && scores[best[place - 1].index] < scores[index]; place--) {
+			if (place < count) {
+				best[place] = best[place - 1];
+			}
+		}
+		if (place < count) {
+			best[place].index = index;
+			found += found < count;
+		}
+	}
+	return found;
+}
+
+int fulmine_nn_classify(struct fulmine_nn *nn, int16_t *outputs, size_t capacity,
+			struct fulmine_nn_class *best, size_t count)
+{
+	int error = infer(nn, outputs, capacity);
+
+	if (error != 0 || (count == 0 && !nn->header->softmax)) {
+		return error;
+	}
+	fulmine_region_begin("output");
+
+	struct nn_softmax softmax = nn_softmax_of(outputs, nn->outputs, nn->header->exponent_rate);
+	size_t found = rank(outputs, nn->outputs, best, count);
+
+	for (size_t i = 0; i < found; i++) {
+		best[i].probability = nn_probability(&softmax, outputs[best[i].index]);
+		best[i].name = name_of(nn, best[i].index);
+	}
+	for (uint32_t i = 0; nn->header->softmax && i < nn->outputs; i++) {
+		outputs[i] = nn_probability(&softmax, outputs[i]);
+	}
+	fulmine_region_end();
+	return found;
+}

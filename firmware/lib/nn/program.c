@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/*
+ * Everything is checked here, so that nothing need be while a network runs. The fields' ranges
+ * keep the arithmetic of step.c within its types; then each step must stay within its buffers.
+ */
+#include <errno.h>
+
+#include <fulmine/port/cluster.h>
+#include <fulmine/regs/map.h>
+#include <fulmine/regs/power.h>
+
+#include "step.h"
+
+#define FORMAT      1
+#define MAX_SIDE    65535
+#define MAX_STRIDE  255
+#define MAX_SKIP    5
+#define MAX_TAPS    (FULMINE_NN_STAGE_BYTES / 2)
+#define MAX_STEPS   (1 << 22)
+#define MAX_SCRATCH (1 << 24)
+#define MAX_QF      62
+#define MAX_SHIFT   30
+
+static bool within(int64_t value, int64_t least, int64_t most)
+{
+	return value >= least && value <= most;
+}
+
+static bool tensor_suits(const struct fulmine_nn_tensor *tensor, uint32_t scratch_bytes)
+{
+	if (!within(tensor->channels, 1, MAX_SIDE) || !within(tensor->height, 1, MAX_SIDE) ||
+	    !within(tensor->width, 1, MAX_SIDE) ||
+	    !within(tensor->brick_channels, 1, tensor->channels) ||
+	    !within(tensor->brick_rows, 1, tensor->height) ||
+	    (int64_t)tensor->brick_channels * tensor->brick_rows * tensor->width >
+		    FULMINE_NN_STAGE_BYTES / 2) {
+		return false;
+	}
+
+	struct nn_span all = fulmine_nn_span(tensor, (struct nn_range){0, tensor->channels},
+					     (struct nn_range){0, tensor->height});
+
+	return tensor->offset + (uint64_t)all.blocks.count * all.bands.count * all.brick_bytes <=
+	       scratch_bytes;
+}
+
+static bool axis_suits(const struct fulmine_nn_layer *layer, const struct nn_axis *axis,
+		       int32_t result)
+{
+	bool on_hwce = layer->engine == NN_HWCE;
+	bool filters = on_hwce || layer->engine == NN_CORES;
+	bool pools = layer->pooling != NN_NO_POOLING;
+
+	return within(axis->first, -MAX_SIDE, MAX_SIDE) && within(axis->step, 1, MAX_STRIDE) &&
+	       within(axis->phases, 1, filters ? axis->step : 1) &&
+	       within(axis->pieces, 1, on_hwce ? MAX_TAPS : 1) &&
+	       within(axis->taps, 1,
+		      on_hwce   ? layer->filter_size
+		      : filters ? MAX_TAPS
+				: 1) &&
+	       within(axis->skip, 1, on_hwce ? MAX_SKIP : 1) && within(axis->length, 1, MAX_SIDE) &&
+	       within(axis->pool_size, 1, pools ? MAX_SIDE : 1) &&
+	       within(axis->pool_stride, 1, pools ? MAX_SIDE : 1) &&
+	       within(axis->pool_pad, 0, axis->pool_size - 1) &&
+	       (pools || axis->length == result) &&
+	       (int64_t)(result - 1) * axis->pool_stride - axis->pool_pad < axis->length;
+}
+
+static bool buffer_suits(int32_t bytes, int32_t most)
+{
+	return within(bytes, 0, most) && bytes % NN_BLOCK == 0;
+}
+
+static bool fields_suit(const struct fulmine_nn_layer *layer, int32_t number,
+			const struct fulmine_nn_tensor *output)
+{
+	const struct nn_axis *rows = &layer->rows;
+	const struct nn_axis *columns = &layer->columns;
+	int32_t size = layer->filter_size;
+
+	return within(layer->engine, NN_HWCE, NN_RESHAPE) && within(layer->source, 0, number) &&
+	       within(layer->residual, NN_NO_TENSOR, number) &&
+	       (layer->engine == NN_HWCE ? size == 3 || size == 5 : size == 0) &&
+	       (layer->bits == 16 || layer->bits == 8 || layer->bits == 4) &&
+	       within(layer->pooling, NN_NO_POOLING, NN_MEAN_WITH_PADDING) &&
+	       axis_suits(layer, rows, output->height) &&
+	       axis_suits(layer, columns, output->width) &&
+	       (int64_t)rows->pieces * rows->phases * columns->pieces * columns->phases <=
+		       MAX_TAPS &&
+	       (int64_t)rows->pool_size * columns->pool_size <= MAX_SIDE &&
+	       within(layer->first_channel, -MAX_SIDE, MAX_SIDE) &&
+	       within(layer->groups, 1, output->channels) &&
+	       within(layer->tile_rows, 1, output->height) &&
+	       within(layer->tile_outputs, 1, output->channels) &&
+	       within(layer->tile_inputs, 1, MAX_SIDE) &&
+	       within(layer->batch, 1, layer->tile_outputs) &&
+	       within(layer->gather_harts, 1, FULMINE_CLUSTER_HARTS) &&
+	       within(layer->mode, FULMINE_POWER_MODE_CRY_CNN_SW,
+		      layer->engine == NN_HWCE ? FULMINE_POWER_MODE_KEC_CNN_SW
+					       : FULMINE_POWER_MODE_SW) &&
+	       buffer_suits(layer->raw_bytes, FULMINE_NN_STAGE_BYTES) &&
+	       buffer_suits(layer->chunk_bytes, FULMINE_NN_STAGE_BYTES) &&
+	       buffer_suits(layer->sums_bytes, FULMINE_L1_SIZE) &&
+	       buffer_suits(layer->slot_bytes, FULMINE_L1_SIZE) && within(layer->qf, 0, MAX_QF) &&
+	       within(layer->residual_multiplier, -INT16_MAX, INT16_MAX) &&
+	       within(layer->residual_shift, 0, MAX_SHIFT) &&
+	       within(layer->low, INT16_MIN, INT16_MAX) &&
+	       within(layer->high, layer->low, INT16_MAX);
+}
+
+static bool shapes_suit(const struct nn_work *work)
+{
+	const struct fulmine_nn_layer *layer = work->layer;
+	const struct fulmine_nn_tensor *source = work->source;
+	const struct fulmine_nn_tensor *residual = work->residual;
+	int32_t channels = work->output->channels;
+	int32_t in_group = channels / layer->groups;
+
+	if (residual != NULL &&
+	    (residual->channels != channels || residual->height != layer->rows.length ||
+	     residual->width != layer->columns.length)) {
+		return false;
+	}
+	if (layer->engine == NN_RESHAPE) {
+		return (int64_t)channels * layer->rows.length * layer->columns.length ==
+		       source->channels * source->height * source->width;
+	}
+	if (layer->groups == 1) {
+		return true;
+	}
+	/* A tile holds part of one group, or several whole groups. */
+	return channels % layer->groups == 0 && source->channels % layer->groups == 0 &&
+	       (in_group % layer->tile_outputs == 0 ||
+		(layer->tile_outputs % in_group == 0 && work->chunks == 1));
+}
+
+static bool step_suits(const struct nn_step *step)
+{
+	const struct fulmine_nn_layer *layer = step->work->layer;
+
+	if (nn_span_bytes(&step->span) > layer->raw_bytes || step->planes > MAX_SIDE ||
+	    (uint64_t)step->outputs.count * step->height * step->width * sizeof(int16_t) >
+		    (uint64_t)layer->sums_bytes) {
+		return false;
+	}
+
+	struct nn_slot slot = fulmine_nn_slot(step);
+	uint64_t words = slot.filter_count * layer->rows.taps * layer->columns.taps;
+	uint64_t expanded = slot.filter_count * layer->filter_size * layer->filter_size;
+	struct nn_batch batch;
+
+	for (int32_t number = 0; step->last && fulmine_nn_batch(step, number, &batch); number++) {
+		int32_t stored = nn_span_bytes(&batch.stored);
+		int32_t added = nn_span_bytes(&batch.added);
+
+		if (nn_max(stored, added) > FULMINE_NN_STAGE_BYTES ||
+		    stored + added > layer->slot_bytes - step->work->scales_bytes) {
+			return false;
+		}
+	}
+	if (layer->rows.taps * layer->columns.taps >= layer->filter_size * layer->filter_size) {
+		expanded = 0;
+	}
+	return words * sizeof(uint16_t) <= (uint64_t)layer->chunk_bytes &&
+	       slot.planes_end + expanded * sizeof(uint16_t) <= slot.weights;
+}
+
+static bool layer_suits(const struct fulmine_nn *nn, uint32_t number, size_t weights_bytes,
+			int64_t *steps_left)
+{
+	const struct fulmine_nn_layer *layer = &nn->layers[number];
+
+	if (!fields_suit(layer, number, &nn->tensors[number + 1])) {
+		return false;
+	}
+
+	struct nn_work work = fulmine_nn_work(nn, number);
+	int32_t fetched = layer->chunk_bytes + work.scales_bytes;
+	struct nn_step step;
+
+	*steps_left -= (int64_t)work.bands * work.tiles * work.chunks;
+	if (*steps_left < 0 || !shapes_suit(&work) ||
+	    fetched > nn_min(FULMINE_NN_STAGE_BYTES, layer->slot_bytes) ||
+	    layer->weights_offset + work.tiles * work.tile_bytes > weights_bytes) {
+		return false;
+	}
+	for (int32_t i = 0; i < nn_steps(&work); i++) {
+		fulmine_nn_step(&work, i, &step);
+		if (!step_suits(&step)) {
+			return false;
+		}
+	}
+	return true;
+}
+
+int fulmine_nn_read_program(struct fulmine_nn *nn, const struct fulmine_model *model)
+{
+	size_t header_bytes, tensors_bytes, layers_bytes, scales_bytes, weights_bytes;
+	int64_t steps_left = MAX_STEPS;
+
+	nn->header = fulmine_model_section(model, "NNET", 0, &header_bytes);
+	nn->tensors = fulmine_model_section(model, "TENS", 0, &tensors_bytes);
+	nn->layers = fulmine_model_section(model, "LAYR", 0, &layers_bytes);
+	nn->input_scales = fulmine_model_section(model, "NORM", 0, &scales_bytes);
+	nn->names = fulmine_model_section(model, "NAME", 0, &nn->names_bytes);
+	nn->weights = fulmine_model_section(model, "WGHT", 0, &weights_bytes);
+	nn->layer_count = layers_bytes / sizeof(*nn->layers);
+	if (model->kind != FULMINE_MODEL_NETWORK || header_bytes != sizeof(*nn->header) ||
+	    nn->header->format != FORMAT) {
+		return -ENOTSUP;
+	}
+	if (tensors_bytes != (nn->layer_count + 1) * sizeof(*nn->tensors) ||
+	    weights_bytes < NN_BLOCK || nn->header->scratch_bytes > MAX_SCRATCH ||
+	    (nn->names_bytes > 0 && nn->names[nn->names_bytes - 1] != '\0')) {
+		return -EBADMSG;
+	}
+	for (uint32_t i = 0; i <= nn->layer_count; i++) {
+		if (!tensor_suits(&nn->tensors[i], nn->header->scratch_bytes) ||
+		    (i > 0 && !layer_suits(nn, i - 1, weights_bytes, &steps_left))) {
+			return -EBADMSG;
+		}
+	}
+	return scales_bytes == 2 * nn->tensors[0].channels * sizeof(*nn->input_scales) ? 0
+										       : -EBADMSG;
+}

@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/* A network's sections. src/fulmine/nn/program.py is the twin, and explains the fields. */
+#ifndef FULMINE_NN_PROGRAM_H
+#define FULMINE_NN_PROGRAM_H
+
+#include <fulmine/nn.h>
+
+#define NN_BLOCK     16
+#define NN_NO_TENSOR (-1)
+
+enum nn_engine {
+	NN_HWCE,
+	NN_CORES,
+	NN_COPY,
+	NN_RESHAPE,
+};
+
+enum nn_pooling {
+	NN_NO_POOLING,
+	NN_MAX,
+	NN_MEAN,
+	NN_MEAN_WITH_PADDING,
+};
+
+struct fulmine_nn_header {
+	uint32_t format;
+	uint32_t sealed;
+	uint32_t softmax;
+	uint32_t exponent_rate;
+	uint32_t scratch_bytes;
+	float output_step;
+	float sample_step;
+	uint32_t digest[3];
+};
+
+struct fulmine_nn_scale {
+	int32_t bias;
+	int16_t multiplier;
+	uint16_t shift;
+};
+
+struct fulmine_nn_tensor {
+	int32_t channels;
+	int32_t height;
+	int32_t width;
+	int32_t brick_channels;
+	int32_t brick_rows;
+	uint32_t offset;
+};
+
+struct nn_axis {
+	int32_t first;
+	int32_t step;
+	int32_t phases;
+	int32_t pieces;
+	int32_t taps;
+	int32_t skip;
+	int32_t length;
+	int32_t pool_size;
+	int32_t pool_stride;
+	int32_t pool_pad;
+};
+
+struct fulmine_nn_layer {
+	struct nn_axis rows;
+	struct nn_axis columns;
+	int32_t engine;
+	int32_t source;
+	int32_t residual;
+	int32_t first_channel;
+	int32_t groups;
+	int32_t filter_size;
+	int32_t bits;
+	int32_t pooling;
+	int32_t tile_rows;
+	int32_t tile_outputs;
+	int32_t tile_inputs;
+	int32_t batch;
+	int32_t gather_harts;
+	int32_t mode;
+	int32_t raw_bytes;
+	int32_t sums_bytes;
+	int32_t slot_bytes;
+	int32_t chunk_bytes;
+	uint32_t weights_offset;
+	int32_t qf;
+	int32_t residual_multiplier;
+	int32_t residual_shift;
+	int32_t low;
+	int32_t high;
+};
+
+static inline int32_t nn_min(int32_t a, int32_t b)
+{
+	return a < b ? a : b;
+}
+
+static inline int32_t nn_max(int32_t a, int32_t b)
+{
+	return a > b ? a : b;
+}
+
+static inline int32_t nn_clamp(int32_t value, int32_t low, int32_t high)
+{
+	return nn_min(nn_max(value, low), high);
+}
+
+static inline int32_t nn_parts(int32_t whole, int32_t part)
+{
+	return (whole + part - 1) / part;
+}
+
+static inline uint64_t nn_whole_blocks(uint64_t bytes)
+{
+	return (bytes + NN_BLOCK - 1) / NN_BLOCK * NN_BLOCK;
+}
+
+/* Scales are unchecked, since they come decrypted, so the sum wraps rather than overflows. */
+static inline int32_t nn_scaled(int32_t value, struct fulmine_nn_scale scale)
+{
+	return (int32_t)((uint32_t)(value * scale.multiplier) + scale.bias) >> (scale.shift & 31);
+}
+
+/** Points `nn` at the model's sections, if no step of any layer would leave its buffers. */
+int fulmine_nn_read_program(struct fulmine_nn *nn, const struct fulmine_model *model);
+
+#endif /* FULMINE_NN_PROGRAM_H */

@@ -1,0 +1,296 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+#include "tasks.h"
+
+/* Up to this shift, one product and its rounding stay within 32 bits. */
+#define NARROW_MAX_QF 30
+
+/* A hart's stack is small, and hart 0's is in L2, so no task keeps an array of values there. */
+
+/* The pixels n of `count` for which start + n * step lies in 0 to size - 1. */
+static struct nn_range inside(int32_t start, int32_t step, int32_t size, int32_t count)
+{
+	int32_t first = nn_min(nn_parts(nn_max(-start, 0), step), count);
+	int32_t end = nn_min(nn_parts(nn_max(size - start, 0), step), count);
+
+	return (struct nn_range){first, nn_max(end - first, 0)};
+}
+
+static int32_t plane_start(const struct nn_axis *axis, int32_t plane)
+{
+	return plane / axis->phases * axis->taps * axis->step + plane % axis->phases;
+}
+
+/* In a loop that the compiler may not turn into memset(), which works byte by byte. */
+static int16_t *zeros(int16_t *to, const int16_t *end)
+{
+	for (volatile int16_t *at = to; at < end; at++) {
+		*at = 0;
+	}
+	return (int16_t *)end;
+}
+
+/* Pixels that meet only the zeros of a padded filter are left as they are. */
+static void gather_plane(const struct nn_task *task, int32_t channel, int32_t top, int32_t left,
+			 int16_t *plane)
+{
+	const struct nn_step *step = task->step;
+	const struct fulmine_nn_layer *layer = step->work->layer;
+	const struct fulmine_nn_tensor *source = step->work->source;
+	const struct nn_span span = step->span;
+	int32_t height = step->height + layer->rows.taps - 1;
+	int32_t width = step->width + layer->columns.taps - 1;
+	int32_t stride = layer->columns.step;
+	struct nn_range columns = inside(left, stride, source->width, width);
+	bool exists = channel >= 0 && channel < source->channels && columns.count > 0;
+
+	for (int32_t row = top; height > 0; height--, row += layer->rows.step) {
+		int16_t *to = plane;
+
+		if (exists && row >= 0 && row < source->height) {
+			const int16_t *from = nn_span_row(&span, task->raw, channel, row) + left +
+					      columns.first * stride;
+
+			to = zeros(to, to + columns.first);
+			for (int16_t *end = to + columns.count; to < end; from += stride) {
+				*to++ = *from;
+			}
+		}
+		zeros(to, plane + width);
+		plane += step->plane_width;
+	}
+}
+
+static void gather_reshaped(const struct nn_task *task, int32_t map)
+{
+	const struct nn_step *step = task->step;
+	const struct fulmine_nn_tensor *source = step->work->source;
+	int32_t area = step->height * step->width;
+	int32_t row =
+		(step->outputs.first + map) * step->work->layer->rows.length + step->kept.first;
+
+	for (int32_t i = 0, place = row * step->width; i < area; i++, place++) {
+		int32_t line = place / source->width;
+
+		task->planes[map * area + i] =
+			nn_span_row(&step->span, task->raw, line / source->height,
+				    line % source->height)[place % source->width];
+	}
+}
+
+void fulmine_nn_gather(void *argument, unsigned int hart, unsigned int harts)
+{
+	const struct nn_task *task = argument;
+	const struct nn_step *step = task->step;
+	const struct fulmine_nn_layer *layer = step->work->layer;
+	int32_t down = layer->rows.pieces * layer->rows.phases;
+	int32_t across = layer->columns.pieces * layer->columns.phases;
+
+	if (layer->engine == NN_RESHAPE) {
+		for (int32_t map = hart; map < step->outputs.count; map += harts) {
+			gather_reshaped(task, map);
+		}
+		return;
+	}
+	for (int32_t plane = hart; plane < (int32_t)step->planes; plane += harts) {
+		gather_plane(task, step->inputs.first + plane / across / down,
+			     step->top + plane_start(&layer->rows, plane / across % down),
+			     layer->columns.first + plane_start(&layer->columns, plane % across),
+			     task->planes + plane * step->plane_height * step->plane_width);
+	}
+}
+
+void fulmine_nn_expand(const struct fulmine_nn_layer *layer, const uint16_t *weights,
+		       uint16_t *filters, size_t count)
+{
+	int32_t size = layer->filter_size;
+
+	zeros((int16_t *)filters, (int16_t *)filters + count * size * size);
+	for (int32_t row = 0; row < layer->rows.taps; row++) {
+		for (int32_t column = 0; column < layer->columns.taps; column++) {
+			const uint16_t *from = weights++;
+			uint16_t *to = filters + row * size + column;
+
+			for (size_t filter = 0; filter < count; filter++) {
+				to[filter * size * size] =
+					from[filter * layer->rows.taps * layer->columns.taps];
+			}
+		}
+	}
+}
+
+/* One output pixel, through every plane of its group. `up` moves its lane to a word's top. */
+static int32_t filter_pixel(const struct nn_step *step, int32_t sum, const int16_t *x,
+			    const uint16_t *words, int32_t up)
+{
+	const struct fulmine_nn_layer *layer = step->work->layer;
+	const uint16_t *end =
+		words + step->planes / step->groups * layer->rows.taps * layer->columns.taps;
+	int32_t area = step->plane_height * step->plane_width;
+	int32_t down = 32 - layer->bits;
+	int32_t qf = layer->qf;
+
+	if (layer->rows.taps * layer->columns.taps == 1 && qf <= NARROW_MAX_QF) {
+		for (int32_t half = 1 << qf >> 1; words < end; x += area) {
+			sum += (*x * ((int32_t)((uint32_t)*words++ << up) >> down) + half) >> qf;
+			if (__builtin_expect(sum != (int16_t)sum, 0)) {
+				sum = sum < 0 ? INT16_MIN : INT16_MAX;
+			}
+		}
+		return sum;
+	}
+	for (; words < end; x += area) {
+		int64_t exact = (int64_t)1 << qf >> 1;
+
+		for (int32_t row = 0; row < layer->rows.taps; row++) {
+			const int16_t *pixel = x + row * step->plane_width;
+
+			for (const uint16_t *stop = words + layer->columns.taps; words < stop;) {
+				exact += *pixel++ * ((int32_t)((uint32_t)*words++ << up) >> down);
+			}
+		}
+		exact = sum + (exact >> qf);
+		sum = exact < INT16_MIN ? INT16_MIN : exact > INT16_MAX ? INT16_MAX : exact;
+	}
+	return sum;
+}
+
+void fulmine_nn_filter(void *argument, unsigned int hart, unsigned int harts)
+{
+	const struct nn_task *task = argument;
+	const struct nn_step *step = task->step;
+	const struct fulmine_nn_layer *layer = step->work->layer;
+	int32_t lanes = 16 / layer->bits;
+	int32_t outputs = step->outputs.count / step->groups;
+	int32_t planes = step->planes / step->groups;
+
+	for (int32_t map = hart; map < step->outputs.count; map += harts) {
+		int32_t group = map / outputs;
+		int32_t output = map % outputs;
+		int32_t pass = group * nn_parts(outputs, lanes) + output / lanes;
+		const uint16_t *words =
+			task->weights + pass * planes * layer->rows.taps * layer->columns.taps;
+		const int16_t *x =
+			task->planes + group * planes * step->plane_height * step->plane_width;
+		int16_t *y = task->sums + map * step->height * step->width;
+		int32_t up = 32 - layer->bits * (output % lanes + 1);
+
+		for (int32_t row = 0; row < step->height; row++, x += step->plane_width) {
+			for (int32_t column = 0; column < step->width; column++, y++) {
+				*y = filter_pixel(step, step->first ? 0 : *y, x + column, words,
+						  up);
+			}
+		}
+	}
+}
+
+static void scale_row(const struct fulmine_nn_layer *layer, struct fulmine_nn_scale scale,
+		      const int16_t *sums, const int16_t *added, int16_t *to)
+{
+	const int16_t *end = to + layer->columns.length;
+	int32_t skip = layer->columns.skip;
+	int32_t low = layer->low;
+	int32_t high = layer->high;
+	int32_t multiplier = layer->residual_multiplier;
+	int32_t shift = layer->residual_shift;
+
+	if (added == NULL) {
+		for (; to < end; sums += skip) {
+			*to++ = nn_clamp(nn_scaled(*sums, scale), low, high);
+		}
+		return;
+	}
+	for (int32_t half = 1 << shift >> 1; to < end; sums += skip) {
+		uint32_t residual = (*added++ * multiplier + half) >> shift;
+
+		*to++ = nn_clamp(nn_scaled(*sums, scale) + residual, low, high);
+	}
+}
+
+static struct nn_range pool_window(const struct nn_axis *axis, int32_t number)
+{
+	int32_t start = number * axis->pool_stride - axis->pool_pad;
+	int32_t first = nn_max(start, 0);
+
+	return (struct nn_range){first, nn_min(start + axis->pool_size, axis->length) - first};
+}
+
+static int32_t pool_pixel(const struct fulmine_nn_layer *layer, const int16_t *corner, int32_t rows,
+			  int32_t columns)
+{
+	int32_t stride = layer->columns.length;
+	const int16_t *end = corner + rows * stride;
+
+	if (layer->pooling == NN_MAX) {
+		int32_t largest = INT16_MIN;
+
+		for (; corner < end; corner += stride) {
+			for (const int16_t *at = corner; at < corner + columns; at++) {
+				largest = nn_max(largest, *at);
+			}
+		}
+		return largest;
+	}
+
+	uint32_t count = layer->pooling == NN_MEAN
+				 ? rows * columns
+				 : layer->rows.pool_size * layer->columns.pool_size;
+	/* The offset keeps the total above zero, so that the division rounds down. */
+	uint32_t total = count * -INT16_MIN + count / 2;
+
+	for (; corner < end; corner += stride) {
+		for (const int16_t *at = corner; at < corner + columns; at++) {
+			total += *at;
+		}
+	}
+	return (int32_t)(total / count) + INT16_MIN;
+}
+
+static void pool_map(const struct nn_task *task, int32_t channel, const int16_t *kept)
+{
+	const struct nn_step *step = task->step;
+	const struct fulmine_nn_layer *layer = step->work->layer;
+
+	for (int32_t row = step->rows.first; row < step->rows.first + step->rows.count; row++) {
+		struct nn_range rows = pool_window(&layer->rows, row);
+		const int16_t *top = kept + (rows.first - step->kept.first) * layer->columns.length;
+		int16_t *to = nn_span_row(&task->batch.stored, task->stored, channel, row);
+
+		for (int32_t column = 0; column < step->work->output->width; column++) {
+			struct nn_range columns = pool_window(&layer->columns, column);
+
+			to[column] =
+				pool_pixel(layer, top + columns.first, rows.count, columns.count);
+		}
+	}
+}
+
+void fulmine_nn_finish(void *argument, unsigned int hart, unsigned int harts)
+{
+	const struct nn_task *task = argument;
+	const struct nn_step *step = task->step;
+	const struct nn_batch *batch = &task->batch;
+	const struct fulmine_nn_layer *layer = step->work->layer;
+	bool pools = layer->pooling != NN_NO_POOLING;
+
+	for (int32_t i = hart; i < batch->outputs.count; i += harts) {
+		int32_t channel = batch->outputs.first + i;
+		int32_t map = channel - step->outputs.first;
+		int16_t *sums = task->sums + map * step->height * step->width;
+
+		for (int32_t line = 0; line < step->kept.count; line++) {
+			int32_t row = step->kept.first + line;
+
+			/* Rows to be pooled are packed in place, never ahead of their sums. */
+			scale_row(layer, task->scales[map],
+				  sums + line * layer->rows.skip * step->width,
+				  task->added
+					  ? nn_span_row(&batch->added, task->added, channel, row)
+					  : NULL,
+				  pools ? sums + line * layer->columns.length
+					: nn_span_row(&batch->stored, task->stored, channel, row));
+		}
+		if (pools) {
+			pool_map(task, channel, sums);
+		}
+	}
+}
