@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* Classify each frame of the camera, and send its five best labels to the gateway. */
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <fulmine/nn.h>
+#include <fulmine/port/camera.h>
+#include <fulmine/update.h>
+#include <fulmine/uplink.h>
+
+/* The rungs of the paper's ladder. The weights' width is the model's. */
+#ifndef FULMINE_HARTS
+#define FULMINE_HARTS 4
+#endif
+#ifndef FULMINE_SOFTWARE_CONVOLUTION
+#define FULMINE_SOFTWARE_CONVOLUTION 0
+#endif
+
+#define FRAME       224
+#define RGB         3
+#define STRIP_LINES 8
+#define MAX_CLASSES 2048
+#define LABELS      5
+
+/* The payload, as in docs/nn.md: this header, and for each label an entry and its name. */
+#define PAYLOAD_VERSION 1
+
+struct header {
+	uint8_t version;
+	uint8_t labels;
+	uint16_t reserved;
+	uint32_t frame;
+	uint32_t model_version;
+};
+
+struct entry {
+	uint16_t index;
+	uint16_t probability;
+	uint16_t name_bytes;
+};
+
+static struct fulmine_model model;
+static struct fulmine_nn nn;
+/* An RGB frame would not fit in L2 beside the network stack. */
+static uint8_t strip[STRIP_LINES * FRAME * RGB];
+static int16_t scores[MAX_CLASSES];
+
+static int fail(const char *cause, int error)
+{
+	printf("aerial: %s (error %d)\n", cause, error);
+	return 1;
+}
+
+static int load_network(void)
+{
+	static const struct fulmine_nn_options options = {
+		.harts = FULMINE_HARTS,
+		.software = FULMINE_SOFTWARE_CONVOLUTION,
+	};
+	int error = fulmine_update_open_model(&model);
+
+	if (error != 0) {
+		return fail(error == -ENOENT ? "flash holds no network" : "the model is damaged",
+			    error);
+	}
+	error = fulmine_nn_load(&nn, &model, &options);
+	if (error != 0) {
+		return fail(error == -EACCES ? "the network was encrypted for another node"
+					     : "the network is unusable",
+			    error);
+	}
+	if ((nn.input.channels != RGB && nn.input.channels != 1) || nn.input.width == 1 ||
+	    nn.input.width > FRAME || nn.input.height > FRAME || nn.outputs > MAX_CLASSES) {
+		return fail("the network must take RGB or grey up to 224x224, and give up to 2048 "
+			    "classes",
+			    -ENOTSUP);
+	}
+	printf("aerial: network version %lu, %ux%u pixels, %lu classes, weights %s\n",
+	       (unsigned long)model.version, nn.input.width, nn.input.height,
+	       (unsigned long)nn.outputs, nn.sealed ? "encrypted" : "NOT encrypted");
+	return 0;
+}
+
+/* The frame's first line, or column, that belongs to number `index` of a network's `size`. */
+static uint32_t edge(uint32_t index, uint32_t size)
+{
+	return index * FRAME / size;
+}
+
+/* For a network that takes fewer pixels: each is the mean of those that it covers. */
+static int feed_shrunk(uint32_t *frame)
+{
+	static uint32_t sums[FRAME * RGB];
+	uint32_t channels = nn.input.channels;
+	uint32_t width = nn.input.width;
+	int error = 0;
+
+	for (uint32_t row = 0; error == 0 && row < nn.input.height; row++) {
+		uint32_t lines = edge(row + 1, nn.input.height) - edge(row, nn.input.height);
+
+		memset(sums, 0, sizeof(sums));
+		for (uint32_t line = 0; line < lines; line++) {
+			int got = fulmine_camera_read(strip, 1, frame);
+
+			if (got <= 0) {
+				return got == 0 ? -ENODATA : got;
+			}
+			for (uint32_t i = 0; i < FRAME * channels; i++) {
+				sums[i] += strip[i];
+			}
+		}
+		for (uint32_t i = 0; i < width * channels; i++) {
+			uint32_t first = edge(i / channels, width);
+			uint32_t end = edge(i / channels + 1, width);
+			uint32_t area = lines * (end - first);
+			uint32_t total = area / 2;
+
+			for (uint32_t column = first; column < end; column++) {
+				total += sums[column * channels + i % channels];
+			}
+			strip[i] = total / area;
+		}
+		error = fulmine_nn_feed_pixels(&nn, strip, 1);
+	}
+	return error;
+}
+
+/* Returns -ENODATA at the end of the input. */
+static int feed_frame(uint32_t *frame)
+{
+	int error = 0;
+
+	if (nn.input.width < FRAME || nn.input.height < FRAME) {
+		return feed_shrunk(frame);
+	}
+	for (uint32_t line = 0; error == 0 && line < FRAME; line += STRIP_LINES) {
+		int got = fulmine_camera_read(strip, STRIP_LINES, frame);
+
+		if (got <= 0) {
+			return got == 0 ? -ENODATA : got;
+		}
+		error = fulmine_nn_feed_pixels(&nn, strip, got);
+	}
+	return error;
+}
+
+static int send_labels(uint32_t frame, const struct fulmine_nn_class *best, int count)
+{
+	const struct header header = {PAYLOAD_VERSION, count, 0, frame, model.version};
+	struct fulmine_piece pieces[1 + 2 * LABELS] = {{&header, sizeof(header)}};
+	struct entry entries[LABELS];
+
+	for (int i = 0; i < count; i++) {
+		size_t length = strlen(best[i].name);
+
+		length = length < FULMINE_NN_MAX_NAME ? length : FULMINE_NN_MAX_NAME;
+		entries[i] = (struct entry){best[i].index, best[i].probability, length};
+		pieces[1 + 2 * i] = (struct fulmine_piece){&entries[i], sizeof(entries[i])};
+		pieces[2 + 2 * i] = (struct fulmine_piece){best[i].name, length};
+	}
+
+	int error = fulmine_uplink_sendv(FULMINE_KIND_LABEL, pieces, 1 + 2 * count);
+
+	/* A full outbox loses these labels, which the uplink counts; later ones may fit. */
+	return error == -ENOSPC ? 0 : error;
+}
+
+/* Returns at the end of the input. */
+static int watch(void)
+{
+	for (unsigned long frames = 0;; frames++) {
+		struct fulmine_nn_class best[LABELS];
+		uint32_t frame;
+		int error = feed_frame(&frame);
+
+		if (error == -ENODATA) {
+			printf("aerial: end of input; frames: %lu\n", frames);
+			return 0;
+		}
+		if (error != 0) {
+			return fail("cannot take a frame", error);
+		}
+
+		int count = fulmine_nn_classify(&nn, scores, MAX_CLASSES, best, LABELS);
+
+		if (count < 0) {
+			return fail("cannot run the network", count);
+		}
+		printf("aerial: frame %lu: class %lu %s, %u%%\n", (unsigned long)frame,
+		       (unsigned long)best[0].index, best[0].name,
+		       (best[0].probability * 100 + FULMINE_NN_CERTAIN / 2) / FULMINE_NN_CERTAIN);
+		error = send_labels(frame, best, count);
+		if (error != 0) {
+			return fail("cannot send the labels", error);
+		}
+		/* The camera is never waited for after its first frame, so serve the network now.
+		 */
+		fulmine_uplink_poll(0);
+	}
+}
+
+int main(void)
+{
+	static const struct fulmine_uplink_config uplink = {
+		.name = "aerial",
+		.version = "1",
+		.outbox_bytes = FULMINE_NN_SPARE_FRAM,
+	};
+	struct fulmine_camera camera;
+
+	if (load_network() != 0) {
+		return 1;
+	}
+
+	int error = fulmine_camera_open(&camera, nn.input.channels == RGB);
+
+	if (error != 0) {
+		return fail("the camera has no input", error);
+	}
+	if (camera.width != FRAME || camera.height != FRAME) {
+		return fail("the camera's frames are not 224x224", -ENOTSUP);
+	}
+	error = fulmine_uplink_init(&uplink);
+	if (error != 0) {
+		return fail("cannot start the uplink", error);
+	}
+
+	int status = watch();
+
+	error = fulmine_uplink_close(FULMINE_UPLINK_FOREVER);
+	return error != 0 ? fail("cannot deliver the last labels", error) : status;
+}
