@@ -4,7 +4,7 @@ PYTHON ?= python3
 ARGS ?=
 
 BIN := .venv/bin
-UV := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt
+UV := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraints constraints.txt
 CORE := $(shell find core/CMakeLists.txt core/include core/src regs/include -type f)
 PYTEST := $(BIN)/pytest
 tracked = git ls-files -z $(1) | xargs -0 -r
@@ -71,6 +71,7 @@ $(BIN)/uv:
 .venv/installed: $(BIN)/uv pyproject.toml constraints.txt $(CORE)
 	@echo "Installing Python packages and building the core"
 	@$(UV) --reinstall-package fulmine -Cbuild-dir=build/wheel --editable .
+	@$(BIN)/python -m compileall -q src/fulmine gateway/src
 	@touch $@
 
 .venv/installed-dev: .venv/installed
