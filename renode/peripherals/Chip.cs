@@ -48,8 +48,14 @@ public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
         {
             lock (gate)
             {
-                var text = new byte[fulmine_chip_ledger(Handle, null, 0) + 1];
-                fulmine_chip_ledger(Handle, text, (nuint)text.Length);
+                if (Handle == 0)
+                {
+                    throw new RecoverableException("the chip is not powered on");
+                }
+                // Only a report books the sleep that is in progress.
+                fulmine_chip_report(handle);
+                var text = new byte[fulmine_chip_ledger(handle, null, 0) + 1];
+                fulmine_chip_ledger(handle, text, (nuint)text.Length);
                 return Encoding.UTF8.GetString(text.AsSpan(..^1));
             }
         }
@@ -203,6 +209,7 @@ public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
     {
         if (handle != 0)
         {
+            fulmine_chip_report(handle);
             fulmine_chip_destroy(handle);
             handle = 0;
         }

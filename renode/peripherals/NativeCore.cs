@@ -29,6 +29,9 @@ internal static unsafe class NativeCore
     public static extern void fulmine_chip_reset(nint chip);
 
     [DllImport(Library)]
+    public static extern void fulmine_chip_report(nint chip);
+
+    [DllImport(Library)]
     public static extern void fulmine_chip_destroy(nint chip);
 
     [DllImport(Library)]

@@ -52,7 +52,7 @@ def test_a_bad_setting_is_refused(setting, tmp_path):
 
 def test_wild_accesses_are_survived_and_a_wild_jump_traps(app):
     run = fulmine("run", app("wild"), "--full-speed", "--timeout", 200)
-    assert run.stdout.startswith("survived\n"), run.stderr
+    assert run.stdout.startswith("\nsurvived\n"), run.stderr
     assert "40000000" in run.stdout.partition("fault")[2]
     assert "the firmware exited with 139" in run.stderr
 

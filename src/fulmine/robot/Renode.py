@@ -1,5 +1,6 @@
 """Renode's own keywords, served on loopback by a Renode that knows the board."""
 
+import secrets
 import socket
 import subprocess
 import tempfile
@@ -16,6 +17,7 @@ from fulmine_gateway.errors import FulmineError
 from fulmine_gateway.supervise import supervised
 
 _UART_TIMEOUT_VIRTUAL_S = 8
+_CLEAR_TIMEOUT_S = 120
 
 
 class Renode(Remote):
@@ -29,14 +31,16 @@ class Renode(Remote):
     def __init__(self) -> None:
         with ExitStack() as cleanup:
             scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="fulmine-")))
-            super().__init__(_serve(scratch, cleanup))  # type: ignore[no-untyped-call]
+            url = _serve(scratch, cleanup)
+            super().__init__(url)  # type: ignore[no-untyped-call]
             bundle.write_scripts(scratch / "bundle")
-            self.ROBOT_LIBRARY_LISTENER = _Lifecycle(self, scratch / "bundle", cleanup.pop_all())
+            self.ROBOT_LIBRARY_LISTENER = _Lifecycle(url, scratch / "bundle", cleanup.pop_all())
 
 
 class _Lifecycle:
-    def __init__(self, renode: Any, scripts: Path, cleanup: ExitStack) -> None:
-        self._renode = renode
+    def __init__(self, url: str, scripts: Path, cleanup: ExitStack) -> None:
+        # Renode may still be in a keyword that Robot gave up on. That must not hold the run.
+        self._renode: Any = Remote(url, _CLEAR_TIMEOUT_S)  # type: ignore[no-untyped-call]
         self._scripts = scripts
         self._cleanup = cleanup
         self._call("SetDefaultUartTimeout", str(_UART_TIMEOUT_VIRTUAL_S))
@@ -70,7 +74,8 @@ class ImportRenode(SuiteVisitor):  # type: ignore[misc]
 
 def _serve(scratch: Path, cleanup: ExitStack) -> str:
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        url = f"http://127.0.0.1:{probe.getsockname()[1]}/"
+        # The Monitor runs any code, and firmware can reach loopback ports: so the path is secret.
+        url = f"http://127.0.0.1:{probe.getsockname()[1]}/{secrets.token_hex(16)}/"
     argv, options = host.command(scratch, [("robot", url)])
     log = scratch / "renode.log"
     with log.open("wb") as errors:

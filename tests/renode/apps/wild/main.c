@@ -3,6 +3,7 @@
  * Random accesses of every width to Renode's own devices, with interrupts off; then a jump to
  * where there is no memory. The network card is left out, so that nothing is sent.
  */
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,17 @@
 #include <fulmine/port/board.h>
 #include <fulmine/regs/map.h>
 
+#define UART       ((volatile uint32_t *)FULMINE_UART_BASE)
+#define EIGHT_BITS 3
+
+enum {
+	DATA = 0,
+	INTERRUPT_ENABLE = 1,
+	LINE_CONTROL = 3
+};
+
 static const uintptr_t windows[] = {
+	FULMINE_UART_BASE + 4, /* past the data register, to keep the console clean */
 	FULMINE_GPIO_BASE,
 	FULMINE_SPI_BASE,
 	FULMINE_I2C_BASE,
@@ -23,6 +34,19 @@ static const uintptr_t windows[] = {
 	FULMINE_FLASH_BASE + FULMINE_FLASH_SIZE - 0x80,
 	0x40000000,
 };
+
+/* The stores that take other paths through the emulator than an aligned one. */
+static bool changes(uintptr_t address)
+{
+	volatile uint32_t *words = (volatile uint32_t *)address;
+	uint32_t before = words[0] + words[1];
+
+	__asm__ volatile("sw zero, 1(%0)" : : "r"(address) : "memory");
+	__atomic_fetch_xor(words, 0x10, __ATOMIC_RELAXED);
+	__atomic_compare_exchange_n(words, &(uint32_t){words[0]}, 0, true, __ATOMIC_RELAXED,
+				    __ATOMIC_RELAXED);
+	return words[0] + words[1] != before;
+}
 
 int main(void)
 {
@@ -49,7 +73,11 @@ int main(void)
 			(void)*(volatile uint32_t *)address;
 		}
 	}
-	puts("survived");
+	/* Only a byte sent in the default mode makes the UART say again that it is ready. */
+	UART[LINE_CONTROL] = EIGHT_BITS;
+	UART[INTERRUPT_ENABLE] = 0;
+	UART[DATA] = '\n';
+	puts(changes(FULMINE_ROM_BASE) || changes(FULMINE_FLASH_BASE) ? "changed" : "survived");
 	((void (*)(void))0x40000000)();
 	return 0;
 }
