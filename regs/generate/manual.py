@@ -7,8 +7,8 @@ from .model import NOTICE, Block, Chip, Field, Register
 INTRODUCTION = """# Registers
 
 Every register is a 32-bit word. A register marked † has its place and meaning from the public
-headers of the silicon; all others are this project's own. Reserved bits read as 0. Any other
-access, such as a read of a write-only register, is logged as a guest error, gives 0 and does nothing.
+headers of the silicon; all others are this project's own. Reserved bits read as 0. A wrong
+access, such as a read of a write-only register, is logged as a guest error, and does nothing.
 """
 
 

@@ -20,8 +20,8 @@
 
 enum fulmine_log_level {
 	FULMINE_LOG_GUEST_ERROR, /* the firmware misused a device */
-	FULMINE_LOG_NOTICE,      /* something that a user should hear of, such as a watchdog reset */
-	FULMINE_LOG_HOST_ERROR,  /* a file could not be read or written */
+	FULMINE_LOG_NOTICE,     /* something that a user should hear of, such as a watchdog reset */
+	FULMINE_LOG_HOST_ERROR, /* a file could not be read or written */
 };
 
 /** What the emulator gives the chip. Every member is required. Times are emulator time. */
