@@ -105,6 +105,20 @@ def test_unusable_credentials_leave_the_node_running(node):
     assert "not provisioned (unusable" in run.console
 
 
+@pytest.mark.parametrize("broker", ["none", "refusing", "answering"])
+def test_a_node_with_nothing_to_do_sleeps(stack, node, broker):
+    def refuse(connection):
+        connection.dropped = broker == "refusing"
+
+    with flaky_link(stack.endpoints.mqtt_port, refuse) as relay:
+        link = None if broker == "none" else Link(node, LOOPBACK, relay.port)
+        run = run_c(
+            sender.image(), link=link, settings=sender.settings(linger_ms=2000, give_up_ms=0)
+        )
+    # Spinning through those two seconds would take some hundred million.
+    assert run.ledger["regions"]["system"]["cycles"] < 5_000_000
+
+
 def test_the_network_is_served_while_the_application_waits_for_its_sensor(stack, node, tmp_path):
     source = """
         #include <fulmine/port/sensor.h>

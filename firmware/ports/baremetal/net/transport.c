@@ -31,7 +31,7 @@ enum phase {
 	OPEN,
 };
 
-static const struct fulmine_transport_config *config;
+static const struct fulmine_transport_config *config; /* NULL unless started */
 static uint32_t polled_at_ms;
 static uint32_t patience_ms;
 static unsigned int failures;
@@ -265,6 +265,10 @@ void fulmine_transport_poll(void)
 
 void fulmine_transport_wait(uint32_t timeout_ms)
 {
+	if (config == NULL) {
+		baremetal_sleep(timeout_ms);
+		return;
+	}
 	if (session.has_work) {
 		return;
 	}
@@ -325,6 +329,7 @@ void fulmine_transport_stop(void)
 	end_session(0);
 	tls_stop();
 	baremetal_set_network(NULL);
+	config = NULL;
 }
 
 const char *fulmine_transport_os(void)

@@ -68,7 +68,7 @@ int fulmine_transport_start(const struct fulmine_transport_config *config);
  */
 void fulmine_transport_poll(void);
 
-/** Sleeps until poll() may have work, at most @p timeout_ms. It may return early. */
+/** Sleeps until poll() may have work, at most @p timeout_ms, perhaps less. Also before start(). */
 void fulmine_transport_wait(uint32_t timeout_ms);
 
 /**

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * MCUboot took up Zephyr 4.4's names for partitions two commits before it learnt to start a RISC-V
+ * MCUboot took up Zephyr 4.4's names for partitions shortly before it learnt to start a RISC-V
  * image. This gives them to it on Zephyr 4.3.
  */
 
