@@ -7,6 +7,7 @@ BIN := .venv/bin
 UV := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraints constraints.txt
 CORE := $(shell find core/CMakeLists.txt core/include core/src regs/include -type f)
 PYTEST := $(BIN)/pytest
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
 tracked = git ls-files -z $(1) | xargs -0 -r
 
 .PHONY: demo setup test test-core test-compose quick soak lint format regs clean packages-run packages-dev
@@ -19,10 +20,10 @@ setup: packages-dev .venv/installed-dev
 	$(BIN)/fulmine setup mosquitto renode qemu eeg
 
 test: setup test-core
-	$(PYTEST) $(ARGS)
+	$(PYTEST) $(PARALLEL) $(ARGS)
 
 quick: .venv/installed-dev
-	$(PYTEST) -m 'not slow and not soak and not compose' $(ARGS)
+	$(PYTEST) $(PARALLEL) -m 'not slow and not soak and not compose' $(ARGS)
 
 soak: setup
 	$(PYTEST) -m soak --timeout 7200 $(ARGS)
