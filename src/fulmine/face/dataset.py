@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 from PIL import Image
@@ -26,7 +27,7 @@ def read_portraits(folder: Path, say: Say) -> list[Portrait]:
     listed = _read_table(folder)
     portraits = []
     for path, photo in read_photos(folder, say):
-        rows = listed.pop(path.name, None)
+        rows = listed.pop(normalize("NFC", path.name), None)
         if rows is None:
             say(f"Skipped {path}: the table gives no box for it")
             continue
@@ -88,5 +89,7 @@ def _read_table(folder: Path) -> dict[str, list[tuple[table.Row, list[float], st
                 f"this is {box[2]:g}×{box[3]:g}"
             )
         person = row.cell(names.index("person")) if "person" in names else ""
-        listed.setdefault(row.cell(names.index("file")), []).append((row, box, person))
+        # macOS spells the accents of file names apart from their letters.
+        name = normalize("NFC", row.cell(names.index("file")))
+        listed.setdefault(name, []).append((row, box, person))
     return listed
