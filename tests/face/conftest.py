@@ -1,0 +1,47 @@
+import pytest
+
+from fulmine.inputs.photos import prepare_camera
+from fulmine.paths import share
+from fulmine_gateway.faces.cascade import SHIPPED
+from support import host_firmware
+
+
+@pytest.fixture(scope="session")
+def build_sample(tmp_path_factory):
+    """`build_sample(*flags)` is samples/face, compiled for the host."""
+
+    def build(*flags):
+        program = tmp_path_factory.mktemp("host") / "face"
+        sources = [share("samples", "face", "src", "main.c")]
+        sources.append(share("firmware", "lib", "update", "slots.c"))
+        return host_firmware.build(program, sources, ["digest", "model", "vision"], flags)
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def sample(build_sample):
+    return build_sample(*host_firmware.SANITIZERS)
+
+
+@pytest.fixture
+def folder_of(tmp_path):
+    """Saves photos as 000.png and so on."""
+
+    def save(photos):
+        folder = tmp_path / "mes photos"
+        folder.mkdir(exist_ok=True)
+        for number, photo in enumerate(photos):
+            photo.save(folder / f"{number:03}.png", compress_level=1)
+        return folder
+
+    return save
+
+
+@pytest.fixture
+def run_host(tmp_path):
+    def run(program, source, model=SHIPPED, **settings):
+        camera = prepare_camera(source, tmp_path / "camera")
+        return host_firmware.run(program, tmp_path, CAMERA=camera.path, MODEL=model, **settings)
+
+    return run

@@ -1,0 +1,157 @@
+"""The gateway's half of face recognition."""
+
+import io
+import struct
+from urllib.parse import quote
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from playwright.sync_api import expect
+
+from fulmine.face import DEFAULT_PHOTO
+from fulmine_gateway.errors import InputError
+from fulmine_gateway.faces import people as people_module
+from fulmine_gateway.faces.erasure import erase
+from fulmine_gateway.faces.people import People, portrait_in
+from fulmine_gateway.payloads.face import Box, Face, Sighting, decode, encode
+from fulmine_gateway.photo import to_png
+from support.faces import astronaut, crops_of, crowd, frame_of
+
+NAME = "Eileen <b>Ó'Collins ?#%"
+(HER,) = crops_of(frame_of(astronaut()), 7)
+TEXTURE = np.random.default_rng(0).integers(256, size=(54, 40), dtype=np.uint8)
+STRANGER = Sighting(8, (Face(Box(-2, 5, 42, 54), 600),), (0, 5), TEXTURE)
+
+
+def send(feed, *payloads):
+    frames = [feed.frame(number, payload, kind=2) for number, payload in enumerate(payloads)]
+    feed.take(*frames)
+    return frames
+
+
+def test_the_payload_has_the_documented_layout():
+    payload = struct.pack("<BBHI4HhhHHhH", 1, 1, 0, 9, 0, 4, 2, 1, -1, 4, 3, 2, 512, 0) + b"\1\2"
+    sighting = decode(payload)
+    assert (sighting.frame, sighting.faces) == (9, (Face(Box(-1, 4, 3, 2), 512),))
+    assert sighting.crop(sighting.faces[0]).tolist() == [[1, 1, 2], [1, 1, 2]]
+    assert encode(sighting) == payload
+
+
+@given(st.integers(0, 30), st.binary(max_size=4))
+def test_a_changed_payload_is_refused_or_can_be_cropped(at, noise):
+    payload = encode(STRANGER)
+    try:
+        sighting = decode(payload[:at] + noise + payload[at + len(noise) :])
+    except ValueError:
+        return
+    for face in sighting.faces:
+        assert sighting.crop(face).shape == (face.box.height, face.box.width)
+
+
+def test_crops_are_named_by_who_is_enrolled_now(api, new_feed):
+    feed = new_feed()
+    send(feed, encode(HER), b"\x01 malformed", encode(STRANGER))
+    faces, person = f"devices/{feed.name}/faces", f"people/{quote(NAME, safe='')}"
+
+    def names():
+        return [(f["camera_frame"], f["person"]) for f in api.get(faces).json()["faces"]]
+
+    assert names() == [(8, None), (7, None)]
+    for _ in range(2):
+        answer = api.post(f"{person}/photos", content=DEFAULT_PHOTO.read_bytes())
+        assert answer.json() == {"version": 1, "name": NAME, "portraits": 1}
+    assert names() == [(8, None), (7, NAME)]
+    assert api.get("people").json()["people"] == [{"name": NAME, "portraits": 1}]
+
+    path = api.get(faces).json()["faces"][1]["path"]
+    assert (
+        np.asarray(Image.open(io.BytesIO(api.get(f"{faces}/{path}").content))) == HER.pixels
+    ).all()
+    assert api.get(f"{faces}/{path[:-1]}1").status_code == 404
+    assert api.get(f"devices/{feed.name}").json()["unusable"] == 1
+
+    assert api.delete(person).json()["frames"] >= 1
+    assert names() == [(8, None)]
+    for gone in (f"{faces}/{path}", f"{person}/portrait"):
+        assert api.get(gone).status_code == 404
+    assert api.delete(person).status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "status", "cause"),
+    [
+        ("a", b"text", 400, "not a JPEG"),
+        ("a", to_png(Image.fromarray(TEXTURE)), 400, "no face found"),
+        ("a", to_png(crowd(2)), 400, "shows 4 faces"),
+        ("a", bytes(33 << 20), 413, "at most 32 MB"),
+        ("%20", DEFAULT_PHOTO.read_bytes(), 400, "a name has"),
+        ("a%00", DEFAULT_PHOTO.read_bytes(), 400, "a name has"),
+        ("a" * 81, DEFAULT_PHOTO.read_bytes(), 400, "a name has"),
+    ],
+    ids=range(7),
+)
+def test_an_unusable_enrolment_says_why(api, name, body, status, cause):
+    before = api.get("people").json()
+    answer = api.post(f"people/{name}/photos", content=body)
+    assert (answer.status_code, cause in answer.json()["detail"]) == (status, True)
+    assert api.get("people").json() == before
+
+
+def test_deleting_a_person_leaves_no_trace_and_a_replay_brings_nothing_back(state, archive, feed):
+    people = People(state)
+    people.enrol("Eileen", [portrait_in(astronaut(), "")])
+    whole = Sighting(9, (*STRANGER.faces, *HER.faces), (0, 0), frame_of(astronaut()))
+    frames = send(feed, encode(HER), encode(STRANGER), encode(whole))
+
+    assert erase(archive, people, " EILEEN ") == 2
+
+    feed.take(*frames)
+    stream = archive.streams("node-1")[0].stream
+    assert [frame.sequence for frame in archive.payloads("node-1", stream)] == [1]
+    files = b"".join(path.read_bytes() for path in state.path.rglob("*") if path.is_file())
+    assert not any(
+        trace in files for trace in (b"Eileen", frames[0][100:130], frames[2][-900:-870])
+    )
+    assert (frames[1][100:130] in files) == archive.database.is_sqlite
+
+
+def test_portraits_are_limited(state, monkeypatch):
+    monkeypatch.setattr(people_module, "MAX_PORTRAITS", 2)
+    People(state).enrol("a", [b"1", b"2"])
+    with pytest.raises(InputError, match="at most 2 portraits"):
+        People(state).enrol("b", [b"3"])
+
+
+def test_the_commands_enrol_all_photos_or_none(command, tmp_path):
+    refused = command("person", "add", "Eileen", DEFAULT_PHOTO, tmp_path / "lost.jpg")
+    assert (refused.returncode, "lost.jpg" in refused.stderr) == (2, True)
+    assert command("person", "add", "Zoë", DEFAULT_PHOTO).returncode == 0
+    assert command("person", "list").stdout == "Zoë\t1\n"
+    assert command("person", "delete", "zoe\u0308").returncode == 0
+    assert command("person", "delete", "Zoë").returncode == 2
+
+
+@pytest.mark.slow
+def test_the_dashboard_enrols_shows_and_deletes(page, new_feed):
+    feed = new_feed()
+    page.visit("people")
+    page.get_by_label("Name").fill(NAME)
+    page.get_by_label("Photos").set_input_files(DEFAULT_PHOTO)
+    page.get_by_role("button", name="Enrol").click()
+    expect(page.get_by_role("figure")).to_contain_text(NAME)
+
+    page.visit(f"devices/{feed.name}")
+    expect(page.get_by_role("heading", name=feed.name)).to_be_visible()
+    send(feed, encode(HER), encode(STRANGER))
+    expect(page.locator("figcaption b")).to_have_text(["Unknown", NAME])
+    expect(page.get_by_alt_text(NAME)).to_have_js_property("naturalWidth", HER.pixels.shape[1])
+
+    page.visit("people")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Delete").click()
+    expect(page.get_by_text("Nobody yet.")).to_be_visible()
+    page.visit(f"devices/{feed.name}")
+    expect(page.locator("figcaption b")).to_have_text(["Unknown"])

@@ -1,0 +1,77 @@
+"""Photos for the face tests, and which of them the shipped cascade has not been trained on."""
+
+import csv
+import shutil
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from fulmine.face import DEFAULT_PHOTO, dataset
+from fulmine_gateway.faces.cascade import Cascade
+from fulmine_gateway.payloads.face import Sighting
+from fulmine_gateway.photo import open_photo, to_frame
+
+CASCADE = Cascade.shipped()
+ASTRONAUT_BOX = (178, 62, 94, 114)  # model-labelled
+
+
+def frame_of(photo):
+    return np.asarray(to_frame(photo).convert("L"))
+
+
+def astronaut():
+    return open_photo(DEFAULT_PHOTO, "astronaut")
+
+
+def crowd(columns):
+    """Her head in each cell of a square grid."""
+    head = astronaut().crop((145, 40, 305, 200))
+    return Image.fromarray(np.tile(np.asarray(head), (columns, columns, 1)))
+
+
+def crops_of(frame, number=0):
+    """What the node sends of a frame, by the reference."""
+    sightings = []
+    for face in CASCADE.detect(frame):
+        x, y, width, height = face.box
+        left, top = max(x, 0), max(y, 0)
+        pixels = frame[top : y + height, left : x + width]
+        sightings.append(Sighting(number, (face,), (left, top), pixels))
+    return sightings
+
+
+def scenery(data, *, share_alike):
+    """Photos without a face. The share-alike ones are for testing only."""
+    with data("faces/CREDITS.tsv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    return [
+        data(f"faces/{row['file']}")
+        for row in rows
+        if "noface" in row["file"] and ("-SA-" in row["licence"]) == share_alike
+    ]
+
+
+def views(path):
+    """Eight frames of a photo: all of it, its middle and its two ends, each also mirrored."""
+    photo = open_photo(path, path.name)
+    squares = [ImageOps.fit(photo, (448, 448), centering=(at, at)) for at in (0, 0.5, 1)]
+    return [view for one in (photo, *squares) for view in (one, ImageOps.mirror(one))]
+
+
+def left_out(data):
+    """Portraits of the London set's every fourth person, and the snapshots of other people."""
+    everyone = dataset.read_portraits(data("faces/photos-face"), print)
+    london = [portrait for portrait in everyone if portrait.person.startswith("london")]
+    others = [portrait for portrait in everyone if not portrait.person.startswith("london")]
+    return dataset.split(london, 4)[1], others
+
+
+def copy_training_set(data, folder):
+    """The two folders from which `fulmine train face` makes the shipped cascade."""
+    portraits, backgrounds = folder / "portraits", folder / "backgrounds"
+    unwanted = shutil.ignore_patterns("lisa*", "zoom*", "nasa*")
+    shutil.copytree(data("faces/photos-face"), portraits, ignore=unwanted)
+    backgrounds.mkdir()
+    for path in scenery(data, share_alike=False):
+        shutil.copy(path, backgrounds)
+    return portraits, backgrounds
