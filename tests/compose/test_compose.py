@@ -70,7 +70,6 @@ def stack():
         stack.compose("down", "--volumes", "--remove-orphans", "--timeout", "1")
         stack.compose("--progress=plain", "build", env=variables, quiet=False)
         engine.docker("image", "prune", "--force")
-        engine.docker("builder", "prune", "--force", "--filter", "until=168h")
 
     with docker.engine(own_network=True) as engine:
         stack = Stack(engine)

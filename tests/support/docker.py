@@ -20,6 +20,7 @@ from fulmine_gateway.supervise import supervised
 from support.cli import wait_for
 
 _NO_NETWORK_CHANGES = ["--bridge=none", "--iptables=false", "--ip-forward=false", "--ip-masq=false"]
+_SETTINGS = {"builder": {"gc": {"enabled": True, "policy": [{"keepStorage": "15GB", "all": True}]}}}
 _OWN_NETWORK = ["unshare", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 
 
@@ -72,7 +73,7 @@ def engine(*, own_network):
     data = paths.cache("docker")
     with locked(data), tempfile.TemporaryDirectory(prefix="fulmine-") as name:
         folder = Path(name)
-        (folder / "daemon.json").write_text("{}")
+        (folder / "daemon.json").write_text(json.dumps(_SETTINGS))
         dockerd = [
             *("dockerd", f"--data-root={data}", f"--exec-root={folder}/run"),
             *(f"--pidfile={folder}/pid", f"--host=unix://{folder}/socket"),
