@@ -3,11 +3,20 @@
 import json
 import signal
 import urllib.parse
+from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 
+from fulmine import paths
+from fulmine.emulators.base import Emulator
 from fulmine.inputs import synthetic
+from fulmine.launch.demo import served
+from fulmine.launch.execute import execute
+from fulmine.launch.options import Options
+from fulmine.launch.stage import stage
+from fulmine.tools import conda
 from support.cli import descendants, fulmine, read_until, started, wait_for, wait_until_gone
 
 pytestmark = pytest.mark.slow
@@ -89,3 +98,16 @@ def test_the_benchmark_gives_its_rows():
     after_start_up, total = json.loads(result.stdout)
     assert (total["name"], total["peer"], total["peer_name"]) == ("eeg-qemu-total", 1, "real time")
     assert 0 < total["ours"] == total["ratio"] < after_start_up["ratio"]
+
+
+def test_a_machine_without_mosquitto_gets_conda_forges(monkeypatch, tmp_path):
+    monkeypatch.setattr(conda, "system_mosquitto", lambda: None)
+    with served(Options(state=tmp_path / "state")) as link:
+        brokers = [p for p in psutil.Process().children(recursive=True) if p.name() == "mosquitto"]
+        assert any(Path(broker.exe()).is_relative_to(paths.cache().resolve()) for broker in brokers)
+        with stage(
+            Options(emulator=Emulator.QEMU, full_speed=True, timeout=600), Path("eeg")
+        ) as staged:
+            outcome = execute(staged, link, output=print)
+        endpoints = link.state.endpoints()
+        assert counters(endpoints.http_url, endpoints.token)["stored"] == outcome.sent > 1
