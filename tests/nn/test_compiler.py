@@ -58,9 +58,10 @@ def test_shapes_that_an_exporter_computes_are_worked_out():
     net = Net(2, 3, 3)
     x = net.add("Relu", "input")
     batch = net.add("Gather", net.add("Shape", x), np.array(0))
-    shape = net.add("Concat", net.add("Unsqueeze", batch, ints(0)), ints(-1), axis=0)
+    shape = net.add("Concat", net.add("Unsqueeze", batch, axes=[0]), ints(-1), axis=0)
     net.dense(net.add("Reshape", x, shape), 18, 4)
     model = net.model()
+    model.opset_import[0].version = 11
     model.graph.input[0].type.tensor_type.shape.dim[0].dim_param = "batch"
     inputs = net.inputs(4)
     assert relative_error(compile_network(model, 16, list(inputs)).program, model, inputs) < 0.002

@@ -140,6 +140,14 @@ def _clip(call: _Call) -> Value:
     return call.builder.clip(call.x, np.asarray(low).item(), np.asarray(high).item())
 
 
+def _bound(call: _Call) -> Value:
+    x, limit = sorted(call.inputs, key=lambda item: not isinstance(item, Value))
+    if not (isinstance(x, Value) and isinstance(limit, np.ndarray) and limit.size == 1):
+        raise UnsupportedError("needs a single number as one of its inputs")
+    ends = (-math.inf, limit.item()) if call.operator == "Min" else (limit.item(), math.inf)
+    return call.builder.clip(x, *ends)
+
+
 def _pool(call: _Call) -> Value:
     kernel, pair = call.spatial("kernel_shape"), call.builder.pair
     strides, pads, result = _sliding(call, kernel)
@@ -219,6 +227,7 @@ def _softmax(call: _Call) -> Value:
 
 _OPERATORS: dict[str, Callable[[_Call], Value]] = {
     **dict.fromkeys(("Add", "Sub", "Mul", "Div"), _arithmetic),
+    **dict.fromkeys(("Min", "Max"), _bound),
     **dict.fromkeys(("MaxPool", "AveragePool"), _pool),
     **dict.fromkeys(("GlobalMaxPool", "GlobalAveragePool"), _global_pool),
     **dict.fromkeys(("ReduceMax", "ReduceMean"), _global_pool),
@@ -338,7 +347,9 @@ def _evaluate(
 
     from onnx.reference import ReferenceEvaluator
 
-    versions = {item.domain: item.version for item in model.opset_import}
+    # Given a bare node, the evaluator would take it to be of the newest operator set.
     feeds = dict(zip(node.input, inputs, strict=True))
-    results: Any = ReferenceEvaluator(node, opsets=versions).run(None, feeds)
+    versions = list(model.opset_import)
+    alone = onnx.helper.make_function("", "", list(feeds), node.output, [node], versions)
+    results: Any = ReferenceEvaluator(alone).run(None, feeds, attributes={})
     return np.asarray(results[0])
