@@ -11,7 +11,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from fulmine.memory_map import PARTITIONS
 from fulmine.nn import sealing
-from fulmine.nn.program import Mode, Program
+from fulmine.nn.program import Program
 from fulmine.nn.reference import Reference, to_counts
 from fulmine.provision import Slot
 from fulmine_gateway.model import Model
@@ -25,11 +25,9 @@ EBADMSG, ENOTSUP = 77, 134
 L2_BYTES, L1_BYTES = 192 << 10, 64 << 10
 
 
-def case_of(name, bits, loudness=1.0, mode=None, **options):
+def case_of(name, bits, loudness=1.0, **options):
     """A case, and the outputs that it must give."""
     program = compiled(name, bits)
-    if mode:
-        program = replace(program, layers=[replace(layer, mode=mode) for layer in program.layers])
     values = np.random.default_rng(2).normal(size=NETWORKS[name]().shape) * loudness
     counts, host = to_counts(values, program.sample_step), Reference(program)
     expected = host.outputs(host.scores(counts))[0].tolist()
@@ -43,7 +41,7 @@ def test_every_network_gives_the_references_bits(emulator, tmp_path):
     cases |= {
         "saturating on HWCE": case_of("two groups", 8, loudness=100),
         "saturating on the cores": case_of("reshapes", 16, loudness=100),
-        "switching modes": case_of("two groups", 8, mode=Mode.KEC_CNN_SW),
+        "switching modes": case_of("LeNet", 8, always_switch=True),
         "in strips": case_of("LeNet", 8, strip_lines=3),
         "on one hart": case_of("LeNet", 8, harts=1),
         "in software": case_of("inverted residual", 4, harts=3, software=True),

@@ -70,6 +70,7 @@ def inverted_residual():
     six = np.float32([0, 6])
     x = net.add("Clip", net.norm(net.conv("input", 12, 36, 1, 1), 36), six[0], six[1])
     x = net.add("Relu", net.conv(x, 36, 36, 3, 3, group=36, pads=[1] * 4))
+    x = net.add("Min", x, np.array(2, np.float32))
     x = net.add("Add", "input", net.conv(x, 36, 12, 1, 1))
     x = net.add("ReduceMean", x, axes=[2, 3], keepdims=0)
     net.add("Add", net.add("MatMul", x, net.normal(12, 7)), net.normal(7))
@@ -170,6 +171,7 @@ class Case:
     input: np.ndarray  # channels first, as uint8 or int16
     harts: int = 0
     software: bool = False
+    always_switch: bool = False
     strip_lines: int = 0
     seal: bool = True
 
@@ -185,7 +187,8 @@ def run_cases(cases, folder, emulator="qemu", defines=()):
     keys = sealing.node_keys(node_folder(folder / "state"))
     sections = []
     for case in cases:
-        head = [case.input.dtype == np.uint8, case.harts, case.software, case.strip_lines]
+        flags = case.software | case.always_switch << 1
+        head = [case.input.dtype == np.uint8, case.harts, flags, case.strip_lines]
         sections += [
             (b"CASE", sealing.sealed(case.file, keys) if case.seal else case.file),
             (b"DATA", bytes(head) + np.moveaxis(case.input, 0, -1).tobytes()),

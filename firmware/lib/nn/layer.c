@@ -149,6 +149,21 @@ static void finish_tile(const struct pipeline *line, int32_t number)
 	}
 }
 
+/* Only AES needs the slowest clock. The compiler has worked out whether leaving it pays. */
+static unsigned int working_mode(const struct pipeline *line)
+{
+	const struct fulmine_nn_options *options = &line->nn->options;
+	bool on_hwce = line->work.layer->engine == NN_HWCE;
+
+	if (on_hwce && options->software) {
+		return FULMINE_POWER_MODE_SW;
+	}
+	if (options->always_switch) {
+		return on_hwce ? FULMINE_POWER_MODE_KEC_CNN_SW : FULMINE_POWER_MODE_SW;
+	}
+	return line->work.layer->mode;
+}
+
 /* Filters step `now` and gathers `gathered`. Their ciphertext is on its way into L1. */
 static void advance(struct pipeline *line, int32_t now, int32_t gathered)
 {
@@ -158,9 +173,6 @@ static void advance(struct pipeline *line, int32_t now, int32_t gathered)
 	const struct nn_step *next = step_at(line, now + 1);
 	const struct nn_step *maps = step_at(line, gathered);
 	const struct nn_step *next_maps = step_at(line, gathered + 1);
-	unsigned int mode = step == NULL           ? FULMINE_POWER_MODE_CRY_CNN_SW
-			    : nn->options.software ? FULMINE_POWER_MODE_SW
-						   : (unsigned int)layer->mode;
 
 	fulmine_copy_wait(line->arriving);
 	if (next != NULL) {
@@ -175,8 +187,9 @@ static void advance(struct pipeline *line, int32_t now, int32_t gathered)
 	}
 	fulmine_queue_wait_cipher();
 
-	/* Only AES needs the slowest clock. */
-	fulmine_power_set_mode(mode);
+	if (step != NULL) {
+		fulmine_power_set_mode(working_mode(line));
+	}
 	if (step != NULL && layer->engine == NN_HWCE) {
 		start_hwce(line, now);
 	}

@@ -22,9 +22,12 @@ from fulmine.nn.program import (
 HERTZ = {Mode.CRY_CNN_SW: 85e6, Mode.KEC_CNN_SW: 104e6, Mode.SW: 120e6}
 HARTS = 4
 
+_SPI_BYTES_PER_S = 20e6
+_CLUSTER_MW, _MEMORY_MW = 10, 45  # roughly
+
 # All in cycles of the mode CRY_CNN_SW.
 _SWITCHES = 2 * 100e-6 * HERTZ[Mode.CRY_CNN_SW]
-_SPI_BYTE = HERTZ[Mode.CRY_CNN_SW] / 20e6
+_SPI_BYTE = HERTZ[Mode.CRY_CNN_SW] / _SPI_BYTES_PER_S
 _XTS_BYTE = 6 / 16
 _DMA_BYTE = 1 / 8
 _HWCE_LINE = 64
@@ -47,8 +50,16 @@ class Estimate:
     output: Tensor
     seconds: float
     cycles: float
+    traffic: float
+    """Bytes to and from the external memories."""
     excess: int
     """Bytes by which its buffers are too large."""
+
+    @property
+    def energy_delay(self) -> float:
+        """What the planner minimises. Time alone would let it read maps again and again."""
+        transfers_s = self.traffic / _SPI_BYTES_PER_S
+        return self.seconds * (self.seconds * _CLUSTER_MW + transfers_s * _MEMORY_MW)
 
 
 def input_cycles(tensor: Tensor) -> float:
@@ -173,5 +184,6 @@ def estimate(layer: Layer, source: Tensor, residual: Tensor | None, output: Tens
         output,
         total / HERTZ[Mode.CRY_CNN_SW],
         total + tiles * chunks * step * (gain - 1),
+        tiles * (chunks * (raw + weights) + outputs / batch * (stored + added)),
         excess,
     )

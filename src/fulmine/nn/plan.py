@@ -78,7 +78,7 @@ def _plan_with(nodes: list[Node], bits: int, brick_channels: int) -> Plan:
             for layer in _lowerings(node, nodes, bits)
             for option in _tilings(layer, node, tensors, brick_channels)
         ]
-        best = min(options, key=lambda option: (option.excess, option.seconds))
+        best = min(options, key=lambda option: (option.excess, option.energy_delay))
         if best.excess:
             raise _TooLargeError(
                 f"the layer {node.name!r} does not fit: its smallest tile is {best.excess:,} bytes"

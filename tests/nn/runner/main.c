@@ -15,7 +15,8 @@
 struct data {
 	uint8_t pixels;
 	uint8_t harts;
-	uint8_t software;
+	uint8_t software : 1;
+	uint8_t always_switch : 1;
 	uint8_t strip_lines; /* 0 for all at once */
 	int16_t values[];
 };
@@ -46,7 +47,8 @@ void fulmine_power_set_mode(unsigned int mode)
 
 static int run(const void *bytes, size_t length, const struct data *data)
 {
-	const struct fulmine_nn_options options = {data->harts, data->software};
+	const struct fulmine_nn_options options = {data->harts, data->software,
+						   data->always_switch};
 	struct fulmine_model model;
 	int error = fulmine_model_open(&model, bytes, length);
 

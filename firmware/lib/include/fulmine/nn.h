@@ -47,6 +47,8 @@ extern "C" {
 struct fulmine_nn_options {
 	uint8_t harts; /**< 1 to 4; 0 takes all. */
 	bool software; /**< Filter on the cores instead of HWCE. */
+	/** Leave AES's slow mode in every step, as the paper does, and not only where that pays. */
+	bool always_switch;
 };
 
 /** A loaded network. It holds 36 kB of buffers and must lie in L2, so make it static. */
