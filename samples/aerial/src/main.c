@@ -196,8 +196,7 @@ static int watch(void)
 		if (error != 0) {
 			return fail("cannot send the labels", error);
 		}
-		/* The camera is never waited for after its first frame, so serve the network now.
-		 */
+		/* The uplink runs while the camera is awaited, and a slow model leaves no wait. */
 		fulmine_uplink_poll(0);
 	}
 }

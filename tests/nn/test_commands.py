@@ -1,0 +1,93 @@
+"""`fulmine nn`, as a user runs it."""
+
+import json
+import re
+
+import numpy as np
+import onnx
+import pytest
+from PIL import Image
+
+from fulmine.nn import listing, samples
+from fulmine_gateway.errors import InputError
+from support.cli import fulmine, refusal
+from support.networks import NETWORKS, in_floats
+
+
+@pytest.fixture
+def lenet(tmp_path):
+    net = NETWORKS["LeNet"]()
+    onnx.save(net.model(), tmp_path / "net.onnx")
+    (tmp_path / "digits").mkdir()
+    pixels = np.random.default_rng(0).integers(0, 256, (8, 1, 28, 28), np.uint8)
+    np.save(tmp_path / "digits" / "all.npy", pixels)
+    return in_floats(net.model(), (pixels / 255 - 0.5) / 0.25)
+
+
+def test_a_network_is_compiled_listed_and_run(lenet, tmp_path):
+    (tmp_path / "names").write_text("".join(f"digit {n}\n" for n in range(10)))
+    options = "--calibrate", "digits", "--mean", "0.5", "--std", "0.25", "--labels", "names"
+    outputs = "--out", "net.fmdl", "--c-array", "my-net.c"
+    done = fulmine("nn", "compile", "net.onnx", *options, *outputs, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"conv0 +HWCE 5×5 +6×12×12 +86,400( +[\d,]+){4} +0\.\d\d%", done.stdout)
+    array = re.search(r"my_net_model\[\] = \{(.*)\};", (tmp_path / "my-net.c").read_text(), re.S)
+    assert bytes(map(int, re.findall(r"\d+", array[1]))) == (tmp_path / "net.fmdl").read_bytes()
+
+    result = json.loads(fulmine("nn", "run", "net.fmdl", "digits", "--json", cwd=tmp_path).stdout)
+    assert [entry["top"][0] for entry in result["labels"]] == lenet.argmax(1).tolist()
+    found = np.array([entry["outputs"] for entry in result["labels"]]) * result["output_step"]
+    assert found == pytest.approx(lenet, abs=0.01)
+
+
+def test_four_bits_bring_a_warning(lenet, tmp_path):
+    done = fulmine("nn", "compile", "net.onnx", "--out", "m", "--bits", 4, "--json", cwd=tmp_path)
+    assert "Warning: 4-bit weights" in done.stderr
+    assert json.loads(done.stdout)["multiplications"] == 86_400 + 153_600 + 256 * 120 + 1200
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("digits/all.npy", "--out", "m"), "not a usable ONNX file"),
+        (("net.onnx", "--out", "net.onnx"), "not overwritten"),
+        (("net.onnx", "--out", "m", "--c-array", "net.onnx"), "not overwritten"),
+        (("net.onnx", "--out", "m", "--bits", 7), "16, 8 or 4"),
+        (("net.onnx", "--out", "m", "--mean", "1,2,3"), "each of 1 channels"),
+    ],
+)
+def test_bad_input_gets_one_line(arguments, words, lenet, tmp_path):
+    assert words in refusal(fulmine("nn", "compile", *arguments, cwd=tmp_path))
+    assert not (tmp_path / "m").exists()
+
+
+def test_a_photo_is_what_the_camera_would_show(tmp_path):
+    Image.new("RGB", (100, 50), (255, 0, 0)).save(tmp_path / "red.png")
+    (tmp_path / "broken.jpg").write_bytes(b"no")
+    notes = []
+    ((name, pixels),) = samples.read(tmp_path, (3, 224, 224), notes.append)
+    assert name == "red.png"
+    assert (pixels[:, 112, 0].tolist(), pixels[:, 0, 0].tolist()) == ([255, 0, 0], [128] * 3)
+    assert "broken.jpg" in notes[0]
+
+
+@pytest.mark.parametrize(
+    ("array", "words"),
+    [
+        (np.zeros((28, 28, 3)), "has the shape 28×28×3, and the network takes 3×28×28"),
+        (np.full((3, 28, 28), np.nan), "not finite"),
+        (np.array([{}]), "not a usable .npy file"),
+    ],
+)
+def test_an_unusable_array_is_refused(array, words, tmp_path):
+    np.save(tmp_path / "x.npy", array)
+    with pytest.raises(InputError, match=words):
+        list(samples.read(tmp_path, (3, 28, 28), print))
+
+
+def test_labels_read_the_same_as_windows_saves_them(tmp_path):
+    (tmp_path / "names").write_bytes("\ufeffcafé \r\nsea\xa0lion\r\n\r\n".encode())
+    assert listing.read_labels(tmp_path / "names") == ["café", "sea lion"]
+    (tmp_path / "names").write_text("cat\n\ndog\n")
+    with pytest.raises(InputError, match="line 2 is empty"):
+        listing.read_labels(tmp_path / "names")
