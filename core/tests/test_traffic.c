@@ -103,6 +103,8 @@ static void no_traffic_takes_a_device_outside_the_memories(void **state)
 		if (i % 500 == 0) {
 			set(b, AT(POWER, MODE), 0);
 			shape_a_convolution(b, &seed);
+			start_spi(b, i % 1000 ? FULMINE_FLASH_DMA_BASE : FULMINE_FRAM_DMA_BASE,
+				  seeded_between(&seed, 0, 2), plausible(&seed), plausible(&seed));
 		}
 		if (i % 50 == 0) {
 			shape_a_cipher_job(b, &seed);
