@@ -189,4 +189,5 @@ def test_the_run_target_hands_over_to_the_launcher(launch, tmp_path):
 
 def test_under_sysbuild_the_bootloader_runs_too(launch, tmp_path):
     (tmp_path / "domains.yaml").touch()
+    (tmp_path / "app").mkdir()
     assert launch(image="app/zephyr/zephyr.elf").stdout.startswith(f"run|{tmp_path}|")

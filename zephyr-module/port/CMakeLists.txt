@@ -9,6 +9,11 @@ if(CONFIG_FULMINE_PORT)
   list(REMOVE_ITEM shared ${own})
   list(TRANSFORM shared PREPEND ports/chip/)
   fulmine_firmware_sources(lib/*/*.c ports/zephyr/*.c ${shared})
+
+  # Debian's default picolibc copies memory byte by byte. Bare metal takes the other build too.
+  if(CONFIG_PICOLIBC_USE_TOOLCHAIN AND EXISTS "${SYSROOT_DIR}/lib/release")
+    zephyr_link_libraries(--picolibc-buildtype=release)
+  endif()
 endif()
 
 if(CONFIG_FULMINE_UPLINK)

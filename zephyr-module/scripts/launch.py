@@ -38,12 +38,15 @@ def main() -> None:
     parser.add_argument("--twister-pipe")
     options, rest = parser.parse_known_args()
 
-    # Twister ends a run through this file, and fails without it.
-    Path(f"{options.emulator}.pid").write_text(str(os.getpid()))
+    firmware = firmware_of(options.image)
+
+    # Twister ends a run through this file. Under sysbuild it seeks Renode's in the top folder.
+    at_top = firmware.is_dir() and options.emulator == "renode"
+    build = firmware if at_top else options.image.parent.parent
+    (build / f"{options.emulator}.pid").write_text(str(os.getpid()))
     if options.twister_pipe:
         attach_to_twister(options.twister_pipe)
     command = find_fulmine()
-    firmware = firmware_of(options.image)
     os.execv(command, [command, "run", firmware, "--emulator", options.emulator, *rest])
 
 
