@@ -72,7 +72,7 @@ def test_devices_are_where_the_register_description_puts_them(tree):
     nodes = [node for node in tree.node_iter() if own_compatibles(node) and "reg" in node.props]
     assert len(nodes) >= 11
     for node in nodes:
-        device = memory_map.DEVICES[node.labels[0]]
+        device = getattr(memory_map, node.labels[0].upper())
         assert numbers(node, "reg") == [device.base, device.size]
         assert numbers(node, "interrupts")[:1] == ([device.irq] if device.irq else [])
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Zephyr's own GPIO, I2C and SPI drivers, against Renode's stock parts in wiring.repl. */
+/* GPIO, I2C and SPI against Renode's stock parts in wiring.repl. */
 
 #include <zephyr/drivers/gpio.h>
 #include <zephyr/drivers/i2c.h>
