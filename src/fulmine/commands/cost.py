@@ -13,9 +13,6 @@ from fulmine.tools.progress import say
 from fulmine_gateway.errors import InputError
 
 Page = Annotated[Path, typer.Option(metavar="FILE", help="The HTML page to write.")]
-Battery = Annotated[str, typer.Option(metavar="CELL", help="The cell's capacity and voltage.")]
-
-_COIN_CELL = "220mAh@3V"
 
 
 def register(app: typer.Typer) -> None:
@@ -35,7 +32,9 @@ def report(
         list[Path], typer.Argument(metavar="REPORT...", help="Files that --report wrote.")
     ],
     out: Page = Path("report.html"),
-    battery: Battery = _COIN_CELL,
+    battery: Annotated[
+        str, typer.Option(metavar="CELL", help="The cell's capacity and voltage.")
+    ] = "220mAh@3V",
 ) -> None:
     """Plot the energy and time of runs side by side, with their battery life."""
     from fulmine.cost import page
@@ -59,7 +58,6 @@ def ladder(
     ] = None,
     emulator: Annotated[Emulator, typer.Option(help="What runs the board.")] = Emulator.RENODE,
     out: Page = Path("ladder.html"),
-    battery: Battery = _COIN_CELL,
     as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows.")] = False,
 ) -> None:
     """Run a sample on one core, on four, and with each engine, and plot the gains."""
@@ -72,10 +70,9 @@ def ladder(
     from fulmine.launch.session import stop_on_signals
 
     stop_on_signals()
-    cell = Cell.parse(battery)
     _check_page(out, source, model)
     runs = dict(climb(sample, Options(input=source, model=model, emulator=emulator)))
-    page.write(out, f"The {sample} sample, from one core to every engine", runs, UNCOUNTED, cell)
+    page.write(out, f"The {sample} sample, from one core to every engine", runs, UNCOUNTED)
 
     counted = {name: run.without(*UNCOUNTED).values() for name, run in runs.items()}
     costs = {

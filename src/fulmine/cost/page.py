@@ -41,7 +41,11 @@ def _figure(value: float) -> str:
 
 
 def write(
-    path: Path, title: str, runs: Mapping[str, Run], left_out: Sequence[str], cell: Cell
+    path: Path,
+    title: str,
+    runs: Mapping[str, Run],
+    left_out: Sequence[str],
+    cell: Cell | None = None,
 ) -> None:
     """The bars have every region but those `left_out`; the tables and the battery have all."""
     shown = {name: run.without(*left_out) for name, run in runs.items()}
