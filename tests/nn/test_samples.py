@@ -91,6 +91,15 @@ def test_the_validation_network_has_the_papers_footprint():
 
 
 @pytest.mark.slow
+def test_validation_meets_the_papers_time_and_explains_its_energy():
+    done = fulmine("validate", "aerial", "--json", "--emulator", "qemu")
+    assert done.returncode == 0, done.stderr
+    rows = {row["unit"]: row for row in json.loads(done.stdout)}
+    assert rows["s"]["model"] == pytest.approx(1.8, rel=0.25)
+    assert "the memories alone take" in rows["mJ"]["note"]
+
+
+@pytest.mark.slow
 def test_the_waveform_sample_names_new_waves(tmp_path):
     sample = paths.share("samples", "waveform")
     script = runpy.run_path(str(sample / "make_network.py"))
