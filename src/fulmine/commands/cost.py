@@ -51,7 +51,7 @@ def report(
 
 
 def ladder(
-    sample: Annotated[str, typer.Argument(help="The sample, such as eeg or face.")] = "eeg",
+    sample: Annotated[str, typer.Argument(help="The sample: eeg or face.")] = "eeg",
     source: Annotated[Path | None, typer.Option("--input", help="What the sensor plays.")] = None,
     model: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A model for the flash.")

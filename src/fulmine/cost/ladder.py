@@ -4,16 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from fulmine import demos
 from fulmine.cost.measure import measure
 from fulmine.cost.run import Run
 from fulmine.launch.options import Engine, Options
 from fulmine.tools.progress import say
+from fulmine_gateway.errors import InputError
 
 # The paper counts neither waiting nor transmission.
 UNCOUNTED = ("idle", "system", "tag", "outbox", "network")
-
-_WITHOUT_CONVOLUTIONS = ("eeg",)
 
 
 @dataclass(frozen=True)
@@ -45,10 +43,13 @@ _RUNGS = (
 )
 
 
+# A compiled network fixes its own weight width and cipher, so `aerial` has no ladder.
+_LADDERS = {"eeg": _RUNGS[:3], "face": _RUNGS}
+
+
 def climb(sample: str, options: Options) -> Iterator[tuple[str, Run]]:
-    demos.demo(sample)
-    for rung in _RUNGS:
-        if rung.weight_bits is None or sample not in _WITHOUT_CONVOLUTIONS:
-            say(f"Running {sample} as: {rung.name}")
-            ledger = measure(Path(sample), rung.applied_to(options)).ledger
-            yield rung.name, Run.model_validate(ledger)
+    if sample not in _LADDERS:
+        raise InputError(f"{sample!r} has no ladder; these have: {', '.join(_LADDERS)}")
+    for rung in _LADDERS[sample]:
+        say(f"Running {sample} as: {rung.name}")
+        yield rung.name, Run.model_validate(measure(Path(sample), rung.applied_to(options)).ledger)
