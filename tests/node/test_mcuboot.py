@@ -33,7 +33,8 @@ pytestmark = [pytest.mark.soak, pytest.mark.timeout(7200)]
 SLOT0, SLOT1 = PARTITIONS["slot0"], PARTITIONS["slot1"]
 HEADER = 0x200
 POWER_CUT = 125
-ILLEGAL, SLEEP_FOR_EVER = bytes(4), bytes.fromhex("73005010f5bf")  # the second: wfi, and again
+ILLEGAL = bytes(4)
+SLEEP_FOR_EVER = bytes.fromhex("73104030 73005010 f5bf")  # csrw mie, zero; 1: wfi; j 1b
 
 
 def imgtool(*arguments):

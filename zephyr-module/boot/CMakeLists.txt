@@ -1,6 +1,11 @@
 # SPDX-License-Identifier: Apache-2.0
 
-# This board's part of the bootloader.
+if(CONFIG_SOC_FULMINE AND CONFIG_BOOTLOADER_MCUBOOT AND NOT CONFIG_FULMINE_EXIT_ON_HALT)
+  zephyr_library_named(fulmine_halt)
+  zephyr_library_sources(halt.c)
+endif()
+
+# The rest is this board's part of the bootloader.
 if(NOT CONFIG_SOC_FULMINE OR NOT CONFIG_MCUBOOT)
   return()
 endif()
