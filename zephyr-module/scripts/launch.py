@@ -5,6 +5,8 @@
 import argparse
 import os
 import shutil
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -25,10 +27,20 @@ def firmware_of(image: Path) -> Path:
     return top if (top / "domains.yaml").is_file() else image
 
 
-def attach_to_twister(pipe: str) -> None:
-    """Twister's QEMU handler waits for both of its FIFOs to be opened, in this order."""
-    os.set_inheritable(os.open(f"{pipe}.in", os.O_RDONLY), True)
-    os.dup2(os.open(f"{pipe}.out", os.O_WRONLY), sys.stdout.fileno())
+def run_for_twister(command: list[str], pipe: str) -> int:
+    """Twister's QEMU handler opens two FIFOs in this order, and wants 0 after its SIGTERM."""
+    stopped = False
+
+    def stop(*_: object) -> None:
+        nonlocal stopped
+        stopped = True
+        run.terminate()
+
+    with Path(f"{pipe}.in").open("rb") as keys, Path(f"{pipe}.out").open("wb") as console:
+        run = subprocess.Popen(command, stdin=keys, stdout=console)
+        signal.signal(signal.SIGTERM, stop)
+        status = run.wait()
+    return 0 if stopped else status
 
 
 def main() -> None:
@@ -44,10 +56,10 @@ def main() -> None:
     at_top = firmware.is_dir() and options.emulator == "renode"
     build = firmware if at_top else options.image.parent.parent
     (build / f"{options.emulator}.pid").write_text(str(os.getpid()))
+    command = [find_fulmine(), "run", str(firmware), "--emulator", options.emulator, *rest]
     if options.twister_pipe:
-        attach_to_twister(options.twister_pipe)
-    command = find_fulmine()
-    os.execv(command, [command, "run", firmware, "--emulator", options.emulator, *rest])
+        sys.exit(run_for_twister(command, options.twister_pipe))
+    os.execv(command[0], command)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* GPIO, I2C and SPI against Renode's stock parts in wiring.repl. */
+/* GPIO, and I2C and SPI against Renode's stock parts in wiring.repl. */
 
 #include <zephyr/drivers/gpio.h>
 #include <zephyr/drivers/i2c.h>
@@ -13,14 +13,17 @@
 
 ZTEST_SUITE(buses, NULL, NULL, NULL, NULL, NULL);
 
-ZTEST(buses, test_gpio)
+ZTEST(buses, test_gpio_reads_back_an_output)
 {
 	const struct device *gpio = DEVICE_DT_GET(DT_NODELABEL(gpio));
 
-	zassert_ok(gpio_pin_configure(gpio, 1, GPIO_INPUT));
+	zassert_ok(gpio_pin_configure(gpio, 1, GPIO_INPUT | GPIO_OUTPUT_LOW));
 	zassert_ok(gpio_pin_configure(gpio, 2, GPIO_INPUT));
+	zassert_ok(gpio_pin_set(gpio, 1, 1));
 	zassert_equal(gpio_pin_get(gpio, 1), 1);
 	zassert_equal(gpio_pin_get(gpio, 2), 0);
+	zassert_ok(gpio_pin_toggle(gpio, 1));
+	zassert_equal(gpio_pin_get(gpio, 1), 0);
 }
 
 ZTEST(buses, test_i2c)
