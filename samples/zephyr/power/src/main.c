@@ -40,7 +40,7 @@ int main(void)
 			work();
 		}
 
-		/* L1 is empty, so the kernel switches the cluster off. */
+		/* L1 is empty, so the kernel may switch the cluster off. */
 		k_msleep(100);
 	}
 	return 0;
