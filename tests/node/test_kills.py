@@ -20,7 +20,8 @@ pytestmark = pytest.mark.slow
 
 NAME = "node-1"
 EEG_FRAME = 5500
-STREAMING = sender.settings([EEG_FRAME], rounds=10**9, pause_ms=200)
+# The EEG sample's pace, at which FRAM lasts three minutes. A full one would rightly lose frames.
+STREAMING = sender.settings([EEG_FRAME], rounds=10**9, pause_ms=500)
 
 
 class Service:
@@ -161,7 +162,8 @@ def test_kills_and_an_outage_lose_and_double_nothing(deployment, kills, outage_s
     deployment.stop_node()
     deployment.start_node(sender.settings())
     assert deployment.node.process.wait(600) == 0
-    assert sender.counters(deployment.node.output())["lost"] == 0
+    with deployment.archive() as archive:
+        assert archive.streams(NAME)[-1].status["lost"] == 0
     assert_stored_exactly_once(deployment, unannounced=kills + 1)
 
 
