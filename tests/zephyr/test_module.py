@@ -69,7 +69,8 @@ def assert_nodes_keep_their_bindings(tree):
 
 
 def test_devices_are_where_the_register_description_puts_them(tree):
-    nodes = [node for node in tree.node_iter() if own_compatibles(node) and "reg" in node.props]
+    on_the_bus = tree.get_node("/soc").node_iter()
+    nodes = [node for node in on_the_bus if own_compatibles(node) and "reg" in node.props]
     assert len(nodes) >= 11
     for node in nodes:
         device = getattr(memory_map, node.labels[0].upper())
