@@ -10,7 +10,7 @@ struct attempt {
 	struct {
 		uint32_t offset;
 		uint32_t value;
-	} writes[6];
+	} writes[8];
 };
 
 static const struct attempt attempts[] = {
