@@ -34,10 +34,11 @@ AnySelect = Select[*tuple[Any, ...]]
 _MIGRATION_LOCK = int.from_bytes(b"fulmine")
 _SQLITE_BUSY_S = 60
 _SQLITE_SETTINGS = (
+    "page_size = 32768",  # of a new file; several frames fit, so few need overflow pages
     "journal_mode = WAL",
     "synchronous = FULL",  # an acknowledged frame survives a power cut
     "foreign_keys = ON",
-    "wal_autocheckpoint = 16384",  # pages; a batch alone is larger than the default
+    "wal_autocheckpoint = 2048",  # pages; a batch alone is larger than the default
     "cache_size = -32768",  # kB
 )
 

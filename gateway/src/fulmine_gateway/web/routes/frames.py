@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from heapq import merge
 from itertools import islice
+from operator import attrgetter
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Path, Query, Response
@@ -97,6 +99,15 @@ def _entries(archive: Archive, device: str, selection: Selection) -> Iterator[Fr
             yield from _of_stream(archive, resumed, selection)
 
 
+def _opaque_kinds(archive: Archive, stream: Stream) -> Iterator[int]:
+    kinds = select(frames.c.kind).where(frames.c.stream_id == stream.id, NOT_EEG)
+    kind = -1
+    while row := archive.row(kinds.where(frames.c.kind > kind).order_by(frames.c.kind)):
+        kind = row.kind
+        if kind == Kind.OPAQUE or kind not in list(Kind):
+            yield kind
+
+
 def _of_stream(
     archive: Archive, stream: Stream, selection: Selection, after: int | None = None
 ) -> Iterator[FrameEntry]:
@@ -111,10 +122,11 @@ def _of_stream(
         query = query.where(sequence < after if backward else sequence > after)
     if selection.kind is not None:
         query = query.where(of_kind(selection.kind))
+    queries = [query]
     if selection.opaque:
-        known = [int(kind) for kind in Kind if kind != Kind.OPAQUE]
-        query = query.where(NOT_EEG, frames.c.kind.not_in(known))
+        # One kind at a time has an index. All together would walk through the stream's EEG.
+        queries = [query.where(of_kind(kind)) for kind in _opaque_kinds(archive, stream)]
     name = stream_name(stream.stream)
-    for row in archive.rows(query):
+    for row in merge(*map(archive.rows, queries), key=attrgetter("sequence"), reverse=backward):
         columns: dict[str, Any] = row._asdict() | {"received": moment(row.received)}
         yield FrameEntry(stream=name, path=f"{name}/{row.sequence}", **columns)
