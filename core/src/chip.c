@@ -236,19 +236,42 @@ void fulmine_chip_advance(struct fulmine_chip *chip)
 	chip_signal(chip, false);
 }
 
-/* Brings the hart's clock and the engines up to the access, and finds its device. */
-static struct device *begin_access(struct fulmine_chip *chip, uint32_t hart, uint64_t instructions,
-				   uint32_t address)
+/* Brings the hart's clock and the engines up to what it does now. False after the run's end. */
+static bool catch_up(struct fulmine_chip *chip, uint32_t hart, uint64_t instructions)
 {
 	if (chip->exited) {
-		return NULL;
+		return false;
 	}
 	chip->hart = hart < HARTS ? hart : 0;
 	if (hart < HARTS) {
 		ledger_retire(chip, instructions);
 	}
 	jobs_settle(chip, ledger_clock(chip));
+	return !chip->exited;
+}
 
+bool fulmine_chip_execute(struct fulmine_chip *chip, uint32_t hart, uint64_t instructions,
+			  uint32_t instruction, uint32_t rs1, uint32_t rs2, uint32_t *result)
+{
+	bool legal = !catch_up(chip, hart, instructions);
+
+	*result = 0;
+	ledger_awake(chip);
+	FOR_EACH_DEVICE(device, chip) {
+		if (!legal && device->type->execute != NULL) {
+			legal = device->type->execute(device, instruction, rs1, rs2, result);
+		}
+	}
+	chip_signal(chip, false);
+	return legal;
+}
+
+static struct device *begin_access(struct fulmine_chip *chip, uint32_t hart, uint64_t instructions,
+				   uint32_t address)
+{
+	if (!catch_up(chip, hart, instructions)) {
+		return NULL;
+	}
 	FOR_EACH_DEVICE(device, chip) {
 		if (address - device->window->base < device->window->size) {
 			if (device != &chip->devices[DEVICE_ledger]) {

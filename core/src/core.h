@@ -44,6 +44,9 @@ struct device_type {
 	/* These return false if there is no such register. */
 	bool (*read)(struct device *device, uint32_t offset, uint32_t *value);
 	bool (*write)(struct device *device, uint32_t offset, uint32_t value);
+	/* For a coprocessor. Returns false if the custom instruction is not one of its own. */
+	bool (*execute)(struct device *device, uint32_t instruction, uint32_t rs1, uint32_t rs2,
+			uint32_t *result);
 	/* Reads the device's files, when the chip is made; false after logging why not. */
 	bool (*open)(struct device *device);
 	void (*power_on)(struct device *device);

@@ -167,8 +167,12 @@ void jobs_hurry(struct device *device)
 
 void jobs_drain_cluster(struct fulmine_chip *chip)
 {
-	stall_until(chip,
-		    MAX(chip->state->bus_free[BUS_ENGINE_PORTS], chip->state->bus_free[BUS_DMA]));
+	uint64_t end = 0;
+
+	for (size_t bus = 0; bus < BUS_SPI; bus++) {
+		end = MAX(end, chip->state->bus_free[bus]);
+	}
+	stall_until(chip, end);
 }
 
 static void rescale(uint64_t *cycle, uint64_t now, double factor)
@@ -182,7 +186,9 @@ void jobs_rescale(struct fulmine_chip *chip, double factor)
 {
 	uint64_t now = ledger_clock(chip);
 
-	rescale(&chip->state->bus_free[BUS_SPI], now, factor);
+	for (size_t bus = BUS_SPI; bus < BUS_COUNT; bus++) {
+		rescale(&chip->state->bus_free[bus], now, factor);
+	}
 	for (size_t device = 0; device < DEVICE_COUNT; device++) {
 		for (size_t i = 0; i < JOB_HISTORY; i++) {
 			rescale(&chip->state->jobs[device].times[i].end, now, factor);

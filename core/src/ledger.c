@@ -33,6 +33,14 @@ void ledger_reset(struct fulmine_chip *chip)
 	}
 	ledger->refused = ledger->suspended = ledger->pacers = 0;
 	ledger->idle_since = FULMINE_NEVER;
+	memset(ledger->standing_mw, 0, sizeof(ledger->standing_mw));
+	ledger_standing(chip, UNIT_FLASH, FLASH_IDLE_MW);
+	ledger_standing(chip, UNIT_FRAM, FRAM_IDLE_MW);
+}
+
+void ledger_standing(struct fulmine_chip *chip, enum unit unit, double milliwatts)
+{
+	chip->state->ledger.standing_mw[unit] = milliwatts;
 }
 
 bool ledger_suspended(const struct fulmine_chip *chip)
@@ -71,8 +79,10 @@ static void book_time(struct fulmine_chip *chip, struct account *account, uint64
 	total->cycles += cycles;
 	total->seconds += seconds;
 	book_energy(chip, account, UNIT_BASE, base_pj);
-	book_energy(chip, account, UNIT_FLASH, FLASH_IDLE_MW * seconds * PJ_PER_MW_S);
-	book_energy(chip, account, UNIT_FRAM, FRAM_IDLE_MW * seconds * PJ_PER_MW_S);
+	for (enum unit unit = 0; unit < UNIT_COUNT; unit++) {
+		book_energy(chip, account, unit,
+			    chip->state->ledger.standing_mw[unit] * seconds * PJ_PER_MW_S);
+	}
 }
 
 void ledger_spend(struct fulmine_chip *chip, enum unit unit, double picojoules)

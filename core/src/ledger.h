@@ -17,6 +17,9 @@ enum unit {
 	UNIT_CORES,
 	UNIT_HWCRYPT,
 	UNIT_HWCE,
+	UNIT_FACV,
+	UNIT_RECRYPTOR,
+	UNIT_HASK,
 	UNIT_DMA,
 	UNIT_FLASH,
 	UNIT_FRAM,
@@ -60,6 +63,7 @@ struct ledger {
 	uint32_t pacers;     /* sensors that are running */
 	uint64_t idle_since; /* emulator time, or FULMINE_NEVER while hart 0 has work */
 	uint32_t extrapolations;
+	double standing_mw[UNIT_COUNT];
 };
 
 void ledger_open(struct fulmine_chip *chip);
@@ -73,6 +77,10 @@ void ledger_sleep(struct fulmine_chip *chip);
 void ledger_awake(struct fulmine_chip *chip);
 bool ledger_suspended(const struct fulmine_chip *chip);
 void ledger_spend(struct fulmine_chip *chip, enum unit unit, double picojoules);
+
+/* What a unit draws while it does nothing, from now until this is called again, or until a reset.
+ */
+void ledger_standing(struct fulmine_chip *chip, enum unit unit, double milliwatts);
 
 /* Lets time pass on hart 0's clock, in the present sleep state. */
 void ledger_idle(struct fulmine_chip *chip, double seconds);

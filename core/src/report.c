@@ -9,7 +9,8 @@
 static const char *const unit_names[UNIT_COUNT] = {
 	[UNIT_CORES] = "cores", [UNIT_HWCRYPT] = "hwcrypt", [UNIT_HWCE] = "hwce",
 	[UNIT_DMA] = "dma",     [UNIT_FLASH] = "flash",     [UNIT_FRAM] = "fram",
-	[UNIT_BASE] = "base",
+	[UNIT_BASE] = "base",   [UNIT_FACV] = "fac-v",      [UNIT_RECRYPTOR] = "recryptor",
+	[UNIT_HASK] = "hask",
 };
 
 /* In the order of enum extrapolation's bits. */

@@ -42,6 +42,8 @@ def _device(each: Range, chip: Chip) -> str:
         cells = [f"<{source} 1>" for source in sources]
         rows = [", ".join(cells[at : at + 8]) for at in range(0, len(cells), 8)]
         properties += ["interrupt-parent = <&plic>;", "interrupts = " + ",\n\t".join(rows) + ";"]
+    if each.option:
+        properties.append('status = "disabled";')
     head = f"{each.name}: {each.node_name}@{each.base:x}"
     if each.name == "flash_dma":
         return _node(head, [*properties, *ONE_CELL_EACH, "ranges;"], [_flash(chip)])

@@ -65,6 +65,7 @@ class Range:
     compatible: str
     node_name: str
     stock: bool
+    option: bool
     block: Block | None
 
 
@@ -139,6 +140,7 @@ def _ranges(nodes: Iterable[Node]) -> Iterator[Range]:
             compatible=_property(node, "compatible", ""),
             node_name=_property(node, "node_name", ""),
             stock=bool(_property(node, "stock", False)),
+            option="option_base" in node.list_properties(),
             block=block,
         )
 

@@ -21,10 +21,11 @@ namespace Antmicro.Renode.Peripherals.Fulmine;
 /// <summary>The one adapter between Renode and the C core. Output n is hart n's wake line.</summary>
 public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
 {
-    public Chip(IMachine machine, MappedMemory l1, MappedMemory l2, MappedMemory rom, MappedMemory flash)
+    public Chip(
+        IMachine machine, MappedMemory l1, MappedMemory l2, MappedMemory cryptoSram, MappedMemory rom, MappedMemory flash)
     {
         this.machine = machine;
-        Memory = new GuestMemory(machine, ram: [l1, l2], readOnly: [rom, flash]);
+        Memory = new GuestMemory(machine, ram: [l1, l2, cryptoSram], readOnly: [rom, flash]);
         Connections = Enumerable.Range(0, HartCount).ToDictionary(hart => hart, IGPIO (_) => new GPIO());
         timer = new LimitTimer(
             machine.ClockSource, TimeInterval.TicksPerSecond, this, "deadline",

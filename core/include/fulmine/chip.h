@@ -27,7 +27,7 @@ enum fulmine_log_level {
 /** What the emulator gives the chip. Every member is required. Times are emulator time. */
 struct fulmine_host {
 	void *context;
-	/** The range always lies within one of L1, L2, the ROM and the flash window. */
+	/** The range always lies within one of L1, L2, the crypto SRAM, the ROM and the flash. */
 	void (*read)(void *context, uint32_t address, void *data, uint32_t length);
 	/** As read. It must reach the ROM and the flash, and discard translated code. */
 	void (*write)(void *context, uint32_t address, const void *data, uint32_t length);
@@ -84,6 +84,13 @@ uint32_t fulmine_chip_read(struct fulmine_chip *chip, uint32_t hart, uint64_t in
 			   uint32_t address);
 void fulmine_chip_write(struct fulmine_chip *chip, uint32_t hart, uint64_t instructions,
 			uint32_t address, uint32_t value);
+
+/**
+ * A hart executes an instruction with one of RISC-V's four custom opcodes, given the values of
+ * its source registers. Returns false if it is illegal; otherwise `result` is for its destination.
+ */
+bool fulmine_chip_execute(struct fulmine_chip *chip, uint32_t hart, uint64_t instructions,
+			  uint32_t instruction, uint32_t rs1, uint32_t rs2, uint32_t *result);
 
 /** Do what is due by now, and arm the timer again if anything is left. Safe at any time. */
 void fulmine_chip_advance(struct fulmine_chip *chip);

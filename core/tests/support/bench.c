@@ -22,6 +22,7 @@ static uint8_t *locate(struct bench *bench, uint32_t address, uint32_t length)
 	} memories[] = {
 		{L1, FULMINE_L1_SIZE, bench->l1},
 		{L2, FULMINE_L2_SIZE, bench->l2},
+		{FULMINE_CRYPTO_SRAM_BASE, FULMINE_CRYPTO_SRAM_SIZE, bench->crypto_sram},
 		{FULMINE_ROM_BASE, FULMINE_ROM_SIZE, bench->rom},
 		{FULMINE_FLASH_BASE, FULMINE_FLASH_SIZE, bench->flash},
 	};

@@ -26,6 +26,7 @@ struct bench {
 	struct fulmine_chip *chip;
 	uint8_t l1[FULMINE_L1_SIZE];
 	uint8_t l2[FULMINE_L2_SIZE];
+	uint8_t crypto_sram[FULMINE_CRYPTO_SRAM_SIZE];
 	uint8_t rom[FULMINE_ROM_SIZE];
 	uint8_t flash[FULMINE_FLASH_SIZE];
 	bool irq[64];

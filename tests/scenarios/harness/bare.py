@@ -6,7 +6,8 @@ from ctypes import CFUNCTYPE, c_bool, c_char_p, c_int, c_size_t, c_uint32, c_uin
 from fulmine import memory_map, paths
 
 NEVER = 2**64 - 1
-MEMORIES = memory_map.L1, memory_map.L2, memory_map.ROM, memory_map.FLASH
+RAM = memory_map.L1, memory_map.L2, memory_map.CRYPTO_SRAM
+MEMORIES = *RAM, memory_map.ROM, memory_map.FLASH
 
 CALLBACKS = {
     "read": CFUNCTYPE(None, c_void_p, c_uint32, c_void_p, c_uint32),
@@ -68,7 +69,7 @@ class BareChip:
 
     def write(self, hart, instructions, address, value):
         if pointer := self._pointer(address, 4):
-            if self._holds(memory_map.L1, address, 4) or self._holds(memory_map.L2, address, 4):
+            if any(self._holds(memory, address, 4) for memory in RAM):
                 c_uint32.from_address(pointer).value = value
         else:
             self._core.fulmine_chip_write(self._chip, hart, instructions, address, value)

@@ -39,6 +39,7 @@ struct FulmineMachine {
     FulmineHarts *harts;
     DeviceState *plic;
     MemoryRegion l1;
+    MemoryRegion crypto_sram;
     MemoryRegion rom;
     MemoryRegion flash;
 };
@@ -88,15 +89,21 @@ static void map_read_only(MemoryRegion *rom, const char *name, hwaddr base,
     memory_region_add_subregion(get_system_memory(), base, rom);
 }
 
+static void map_ram(MemoryRegion *ram, const char *name, hwaddr base,
+                    uint64_t size)
+{
+    memory_region_init_ram(ram, NULL, name, size, &error_fatal);
+    memory_region_add_subregion(get_system_memory(), base, ram);
+}
+
 /* To the harts the flash is a ROM. The core programs it. */
 static void create_memories(FulmineMachine *s)
 {
-    MemoryRegion *bus = get_system_memory();
-
-    memory_region_init_ram(&s->l1, NULL, "fulmine.l1", FULMINE_L1_SIZE,
-                           &error_fatal);
-    memory_region_add_subregion(bus, FULMINE_L1_BASE, &s->l1);
-    memory_region_add_subregion(bus, FULMINE_L2_BASE, MACHINE(s)->ram);
+    map_ram(&s->l1, "fulmine.l1", FULMINE_L1_BASE, FULMINE_L1_SIZE);
+    memory_region_add_subregion(get_system_memory(), FULMINE_L2_BASE,
+                                MACHINE(s)->ram);
+    map_ram(&s->crypto_sram, "fulmine.crypto-sram", FULMINE_CRYPTO_SRAM_BASE,
+            FULMINE_CRYPTO_SRAM_SIZE);
     map_read_only(&s->rom, "fulmine.rom", FULMINE_ROM_BASE, FULMINE_ROM_SIZE);
     map_read_only(&s->flash, "fulmine.flash", FULMINE_FLASH_BASE,
                   FULMINE_FLASH_SIZE);

@@ -125,6 +125,10 @@
 #define FULMINE_I2C_SIZE                                 0x1000
 #define FULMINE_I2C_IRQ                                  4
 
+/* Recryptor's bank, which is also plain memory */
+#define FULMINE_CRYPTO_SRAM_BASE                         0x1a158000
+#define FULMINE_CRYPTO_SRAM_SIZE                         0x2000
+
 /* L2, the main memory */
 #define FULMINE_L2_BASE                                  0x1c000000
 #define FULMINE_L2_SIZE                                  0x30000
