@@ -22,7 +22,7 @@ add_library(fulmine_headers INTERFACE)
 target_include_directories(fulmine_headers INTERFACE lib/include hal/include "${regs_include}")
 
 # An archive, so that an image holds only the topics that its application calls.
-file(GLOB library_sources CONFIGURE_DEPENDS hal/*.c lib/*/*.c ports/chip/*.c)
+file(GLOB library_sources CONFIGURE_DEPENDS hal/*.c hal/*/*.c lib/*/*.c ports/chip/*.c)
 add_library(fulmine STATIC ${library_sources})
 target_link_libraries(fulmine PUBLIC fulmine_headers PRIVATE strict)
 

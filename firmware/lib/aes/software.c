@@ -12,8 +12,9 @@
 #define ROUNDS 10
 #define BLOCK  FULMINE_MODES_BLOCK
 
+static uint32_t keys[ROUNDS + 1][4];
+
 struct work {
-	uint32_t keys[ROUNDS + 1][4];
 	bool encrypt;
 	const uint8_t *in;
 	uint8_t *out;
@@ -51,10 +52,13 @@ static inline uint32_t unmix(uint32_t column)
 	return mix(column ^ twice(twice(column ^ rotate(column, 2))));
 }
 
-static void expand(uint32_t keys[ROUNDS + 1][4], const void *key)
+static int load(const uint8_t *key, size_t length)
 {
 	uint32_t constant = 1;
 
+	if (length != BLOCK) {
+		return -ENOTSUP;
+	}
 	memcpy(keys[0], key, BLOCK);
 	for (size_t round = 1; round <= ROUNDS; round++, constant = twice(constant)) {
 		uint32_t last = rotate(keys[round - 1][3], 1);
@@ -64,35 +68,40 @@ static void expand(uint32_t keys[ROUNDS + 1][4], const void *key)
 			keys[round][i] = word ^= keys[round - 1][i];
 		}
 	}
+	return 0;
+}
+
+static void unload(void)
+{
+	fulmine_modes_wipe(keys, sizeof(keys));
 }
 
 #define EACH_COLUMN(i) _Pragma("GCC unroll 4") for (size_t i = 0; i < 4; i++)
 
-static inline void encrypt_block(const struct work *work, uint32_t state[4])
+static inline void encrypt_block(uint32_t state[4])
 {
 	for (size_t round = 0; round < ROUNDS; round++) {
 		uint32_t s[4];
 
 		EACH_COLUMN(i) {
-			s[i] = state[i] ^ work->keys[round][i];
+			s[i] = state[i] ^ keys[round][i];
 		}
 		EACH_COLUMN(i) {
 			uint32_t column = substitute(sbox, s[i], s[(i + 1) % 4], s[(i + 2) % 4],
 						     s[(i + 3) % 4]);
 
-			state[i] =
-				round < ROUNDS - 1 ? mix(column) : column ^ work->keys[ROUNDS][i];
+			state[i] = round < ROUNDS - 1 ? mix(column) : column ^ keys[ROUNDS][i];
 		}
 	}
 }
 
-static inline void decrypt_block(const struct work *work, uint32_t state[4])
+static inline void decrypt_block(uint32_t state[4])
 {
 	for (size_t round = ROUNDS; round > 0; round--) {
 		uint32_t s[4];
 
 		EACH_COLUMN(i) {
-			uint32_t column = state[i] ^ work->keys[round][i];
+			uint32_t column = state[i] ^ keys[round][i];
 
 			s[i] = round < ROUNDS ? unmix(column) : column;
 		}
@@ -102,7 +111,7 @@ static inline void decrypt_block(const struct work *work, uint32_t state[4])
 		}
 	}
 	EACH_COLUMN(i) {
-		state[i] ^= work->keys[0][i];
+		state[i] ^= keys[0][i];
 	}
 }
 
@@ -115,38 +124,40 @@ static void run_share(void *argument, unsigned int hart, unsigned int harts)
 
 		memcpy(state, work->in + block * BLOCK, BLOCK);
 		if (work->encrypt) {
-			encrypt_block(work, state);
+			encrypt_block(state);
 		} else {
-			decrypt_block(work, state);
+			decrypt_block(state);
 		}
 		memcpy(work->out + block * BLOCK, state, BLOCK);
 	}
 }
 
-static int run(const void *key, bool encrypt, const uint8_t *in, uint8_t *out, size_t length,
-	       bool shared)
+static int run(bool encrypt, const uint8_t *in, uint8_t *out, size_t length, bool shared)
 {
 	struct work work = {.encrypt = encrypt, .in = in, .out = out, .blocks = length / BLOCK};
 
 	if (length % BLOCK != 0) {
 		return -EINVAL;
 	}
-	expand(work.keys, key);
 	if (shared && work.blocks > 1) {
 		fulmine_cluster_run(run_share, &work, FULMINE_CLUSTER_HARTS);
 	} else {
 		run_share(&work, 0, 1);
 	}
-	fulmine_modes_wipe(work.keys, sizeof(work.keys));
 	return 0;
 }
 
-int fulmine_aes_software(void *key, bool encrypt, const uint8_t *in, uint8_t *out, size_t length)
+static int on_one_hart(void *unused, bool encrypt, const uint8_t *in, uint8_t *out, size_t length)
 {
-	return run(key, encrypt, in, out, length, false);
+	(void)unused;
+	return run(encrypt, in, out, length, false);
 }
 
-int fulmine_aes_cluster(void *key, bool encrypt, const uint8_t *in, uint8_t *out, size_t length)
+static int on_all_harts(void *unused, bool encrypt, const uint8_t *in, uint8_t *out, size_t length)
 {
-	return run(key, encrypt, in, out, length, true);
+	(void)unused;
+	return run(encrypt, in, out, length, true);
 }
+
+const struct fulmine_aes_engine fulmine_aes_software = {"software", load, on_one_hart, unload};
+const struct fulmine_aes_engine fulmine_aes_cluster = {"cluster", load, on_all_harts, unload};

@@ -17,7 +17,15 @@ static inline size_t at_most(size_t value, size_t limit)
 
 static inline void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, size_t length)
 {
-	for (size_t i = 0; i < length; i++) {
+	typedef uint32_t __attribute__((may_alias)) word;
+	size_t i = 0;
+
+	if (((uintptr_t)out | (uintptr_t)a | (uintptr_t)b) % sizeof(word) == 0) {
+		for (; i + sizeof(word) <= length; i += sizeof(word)) {
+			*(word *)(out + i) = *(const word *)(a + i) ^ *(const word *)(b + i);
+		}
+	}
+	for (; i < length; i++) {
 		out[i] = a[i] ^ b[i];
 	}
 }

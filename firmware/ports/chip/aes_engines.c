@@ -3,16 +3,16 @@
 
 #include <string.h>
 
-static const struct fulmine_aes_engine engines[] = {
-	{"software", fulmine_aes_software},
-	{"cluster", fulmine_aes_cluster},
+static const struct fulmine_aes_engine *const engines[] = {
+	&fulmine_aes_software,
+	&fulmine_aes_cluster,
 };
 
 const struct fulmine_aes_engine *fulmine_aes_engine(const char *name)
 {
 	for (size_t i = 0; i < sizeof(engines) / sizeof(engines[0]); i++) {
-		if (strcmp(name, engines[i].name) == 0) {
-			return &engines[i];
+		if (strcmp(name, engines[i]->name) == 0) {
+			return engines[i];
 		}
 	}
 	return NULL;

@@ -12,18 +12,11 @@
 #include <fulmine/settings.h>
 
 #define LARGEST_TILE 4096
-#define HALF_KEY     16
+#define KEY_SIZE     32
 
 static struct fulmine_hal_hwcrypt_op unit;
 static uint32_t mode_before;
-
-/* A unit on another engine, for which XTS is built from its ECB. */
-static struct {
-	struct fulmine_block_cipher cipher;
-	uint8_t key[2 * HALF_KEY];
-	uint8_t mask[FULMINE_MODES_BLOCK];
-	bool encrypt;
-} other;
+static struct fulmine_aes_xts other; /* a unit on any other engine */
 
 static int begin_on_hwcrypt(unsigned int key_slot, bool decrypt, const uint8_t tweak[16])
 {
@@ -50,22 +43,17 @@ static int begin_on_hwcrypt(unsigned int key_slot, bool decrypt, const uint8_t t
 static int begin_on(const struct fulmine_aes_engine *engine, unsigned int key_slot, bool decrypt,
 		    const uint8_t tweak[16])
 {
+	uint8_t key[KEY_SIZE];
+	int error = -ENOENT;
+
 	if (engine == NULL) {
 		return -ENODEV;
 	}
-	if (fulmine_board_key(key_slot, other.key, sizeof(other.key)) != sizeof(other.key)) {
-		return -ENOENT;
+	if (fulmine_board_key(key_slot, key, sizeof(key)) == sizeof(key)) {
+		error = fulmine_aes_xts_begin(&other, engine, key, sizeof(key), !decrypt, tweak);
 	}
-
-	int error = engine->ecb(other.key + HALF_KEY, true, tweak, other.mask, sizeof(other.mask));
-
-	if (error < 0) {
-		fulmine_modes_wipe(&other, sizeof(other));
-		return error;
-	}
-	other.cipher = (struct fulmine_block_cipher){engine->ecb, other.key};
-	other.encrypt = !decrypt;
-	return 0;
+	fulmine_modes_wipe(key, sizeof(key));
+	return error;
 }
 
 int fulmine_cipher_xts_begin(unsigned int key_slot, bool decrypt, const uint8_t tweak[16])
@@ -82,8 +70,8 @@ int fulmine_cipher_xts_begin(unsigned int key_slot, bool decrypt, const uint8_t 
 
 int fulmine_cipher_xts_update(const void *in, void *out, size_t length)
 {
-	if (other.cipher.ecb != NULL) {
-		return fulmine_modes_xts(&other.cipher, other.encrypt, other.mask, in, out, length);
+	if (other.engine != NULL) {
+		return fulmine_aes_xts_update(&other, in, out, length);
 	}
 	unit.in = in;
 	unit.out = out;
@@ -97,8 +85,8 @@ int fulmine_cipher_xts_update(const void *in, void *out, size_t length)
 
 void fulmine_cipher_xts_end(void)
 {
-	if (other.cipher.ecb != NULL) {
-		fulmine_modes_wipe(&other, sizeof(other));
+	if (other.engine != NULL) {
+		fulmine_aes_xts_end(&other);
 		return;
 	}
 	fulmine_hal_hwcrypt_clear();

@@ -168,8 +168,7 @@ static void analyse(const char *region, unsigned int harts)
 int main(void)
 {
 	struct fulmine_sensor sensor;
-	uint8_t key[FULMINE_MODES_BLOCK] = {0};
-	uint8_t mask[FULMINE_MODES_BLOCK] = {1};
+	static const uint8_t key[2 * FULMINE_MODES_BLOCK], tweak[FULMINE_MODES_BLOCK];
 
 	l1 = fulmine_l1_alloc(sizeof(*l1));
 	if (fulmine_sensor_open(&sensor) != 0 || sensor.channels != CHANNELS ||
@@ -186,9 +185,8 @@ int main(void)
 	int error = 0;
 
 	FULMINE_REGION("software xts") {
-		error |= fulmine_modes_xts(
-			&(struct fulmine_block_cipher){fulmine_aes_software, key}, true, mask,
-			components, components, sizeof(l1->components));
+		error |= fulmine_aes_xts(&fulmine_aes_software, key, sizeof(key), true, tweak,
+					 components, components, sizeof(l1->components));
 	}
 	FULMINE_REGION("xts") {
 		fulmine_hal_hwcrypt_start(FULMINE_HWCRYPT_OP_XTS, components, components,

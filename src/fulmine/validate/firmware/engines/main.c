@@ -42,14 +42,16 @@ static void encrypt(const char *region, uint32_t config, size_t length, size_t o
 	failures += fulmine_hal_job_error(FULMINE_HWCRYPT_BASE) != 0;
 }
 
-static void encrypt_in_software(const char *region, bool xts, const char *engine)
+static void encrypt_in_software(const char *region, bool xts,
+				const struct fulmine_aes_engine *engine)
 {
-	struct fulmine_block_cipher cipher = {fulmine_aes_engine(engine)->ecb, key};
+	struct fulmine_block_cipher cipher = {.ecb = engine->ecb};
 	uint8_t mask[FULMINE_MODES_BLOCK] = {1};
 
 	fulmine_hal_region_begin(region);
+	failures += engine->load(key, FULMINE_MODES_BLOCK) != 0;
 	failures += 0 != (xts ? fulmine_modes_xts(&cipher, true, mask, l1, l1, BULK)
-			      : cipher.ecb(key, true, l1, l1, BULK));
+			      : cipher.ecb(NULL, true, l1, l1, BULK));
 	fulmine_hal_region_end();
 }
 
@@ -127,10 +129,10 @@ int main(void)
 	encrypt("ecb 1k", FULMINE_HWCRYPT_OP_ECB, 1024,
 		1024 + 16); /* the best case: on other banks */
 	encrypt("xts 8k", FULMINE_HWCRYPT_OP_XTS, BULK, BULK);
-	encrypt_in_software("ecb 1 core", false, "software");
-	encrypt_in_software("ecb 4 cores", false, "cluster");
-	encrypt_in_software("xts 1 core", true, "software");
-	encrypt_in_software("xts 4 cores", true, "cluster");
+	encrypt_in_software("ecb 1 core", false, &fulmine_aes_software);
+	encrypt_in_software("ecb 4 cores", false, &fulmine_aes_cluster);
+	encrypt_in_software("xts 1 core", true, &fulmine_aes_software);
+	encrypt_in_software("xts 4 cores", true, &fulmine_aes_cluster);
 	convolve("cry", 5, 4);
 	start_a_transfer();
 	run("fork", pass_barriers, (void *)0, FULMINE_CLUSTER_HARTS);

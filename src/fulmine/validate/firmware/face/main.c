@@ -138,13 +138,11 @@ static int classify(const struct net *net, size_t window, bool accelerated)
 
 static int encrypt(bool accelerated)
 {
-	uint8_t key[FULMINE_MODES_BLOCK] = {0};
-	uint8_t mask[FULMINE_MODES_BLOCK] = {1};
+	static const uint8_t key[2 * FULMINE_MODES_BLOCK], tweak[FULMINE_MODES_BLOCK];
 
 	if (!accelerated) {
-		return fulmine_modes_xts(&(struct fulmine_block_cipher){fulmine_aes_software, key},
-					 true, mask, (uint8_t *)frame, (uint8_t *)frame,
-					 sizeof(frame));
+		return fulmine_aes_xts(&fulmine_aes_software, key, sizeof(key), true, tweak,
+				       (uint8_t *)frame, (uint8_t *)frame, sizeof(frame));
 	}
 	return fulmine_hal_hwcrypt_run(&(struct fulmine_hal_hwcrypt_op){
 		.config = FULMINE_HWCRYPT_OP_XTS,
