@@ -7,6 +7,7 @@ build:
   settings:
     board_root: .
     dts_root: .
+    snippet_root: zephyr-module
     soc_root: zephyr-module
 runners:
   - file: zephyr-module/scripts/runner.py

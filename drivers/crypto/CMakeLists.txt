@@ -11,6 +11,18 @@ if(CONFIG_FULMINE_CRYPTO)
   zephyr_library_link_libraries_ifdef(CONFIG_MBEDTLS mbedTLS)
 endif()
 
+if(CONFIG_FULMINE_CRYPTO_ENGINE)
+  fulmine_firmware_sources(lib/aes/xts_unit.c lib/digest/hash_engine.c)
+  zephyr_library_sources(crypto_fulmine_engine.c crypto_fulmine_hash.c)
+  foreach(option facv recryptor hask)
+    string(TOUPPER ${option} symbol)
+    if(CONFIG_FULMINE_${symbol})
+      fulmine_firmware_sources(hal/${option}/*.c)
+      zephyr_library_sources(crypto_fulmine_${option}.c)
+    endif()
+  endforeach()
+endif()
+
 zephyr_compile_definitions_ifdef(CONFIG_FULMINE_MBEDTLS_AES
   MBEDTLS_AES_ENCRYPT_ALT MBEDTLS_AES_DECRYPT_ALT
 )

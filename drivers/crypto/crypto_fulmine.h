@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
 /*
- * What the engine's driver and the software one share. A call passes through:
+ * What the drivers of all engines, and the software one, share. A call passes through:
  *
  *   crypto_fulmine_session.c   the pool of sessions
  *   crypto_fulmine_ops.c       argument checks, which end in a job
@@ -71,6 +71,8 @@ struct crypto_fulmine_job {
 	struct fulmine_aead aead;
 };
 
+struct crypto_fulmine_engine;
+
 /* All but supports() are called with the device locked. */
 struct crypto_fulmine_backend {
 	uint16_t key_caps;
@@ -85,6 +87,8 @@ struct crypto_fulmine_backend {
 	int (*ecb)(void *session, bool encrypt, const uint8_t *in, uint8_t *out, size_t length);
 	/* Runs OP_XTS and what follows it in the enum. */
 	int (*extension)(const struct crypto_fulmine_job *job);
+	/* For an option of the board, else NULL. */
+	const struct crypto_fulmine_engine *engine;
 };
 
 /* A backend's device has this as its data, and its crypto_fulmine_backend as its config. */
@@ -99,6 +103,17 @@ struct crypto_fulmine_data {
 };
 
 extern const struct crypto_driver_api crypto_fulmine_api;
+
+static inline bool crypto_fulmine_owns(const struct device *dev)
+{
+	return dev != NULL && dev->api == &crypto_fulmine_api;
+}
+
+/* For `supports`, on a backend that has the AES modes and XTS alone. */
+bool crypto_fulmine_supports_aes128(enum crypto_fulmine_op op, size_t key_length);
+bool crypto_fulmine_supports_aes_any(enum crypto_fulmine_op op, size_t key_length);
+
+int crypto_fulmine_hash_free(const struct device *dev, struct hash_ctx *ctx);
 
 void crypto_fulmine_lock(const struct device *dev);
 void crypto_fulmine_unlock(const struct device *dev);

@@ -11,17 +11,25 @@
 #define BUFFER_CAPS (CAP_INPLACE_OPS | CAP_SEPARATE_IO_BUFS)
 #define TIMING_CAPS (CAP_SYNC_OPS | CAP_ASYNC_OPS)
 
-static bool is_ours(const struct device *dev)
-{
-	return dev != NULL && dev->api == &crypto_fulmine_api;
-}
-
 static int query_caps(const struct device *dev)
 {
 	const struct crypto_fulmine_backend *backend = dev->config;
 
 	return backend->key_caps | BUFFER_CAPS | CAP_NO_IV_PREFIX |
 	       (IS_ENABLED(CONFIG_FULMINE_CRYPTO_ASYNC) ? TIMING_CAPS : CAP_SYNC_OPS);
+}
+
+bool crypto_fulmine_supports_aes128(enum crypto_fulmine_op op, size_t key_length)
+{
+	return op <= OP_XTS && key_length == (op == OP_XTS ? 32 : 16);
+}
+
+bool crypto_fulmine_supports_aes_any(enum crypto_fulmine_op op, size_t key_length)
+{
+	if (op == OP_XTS) {
+		return key_length == 32 || key_length == 64;
+	}
+	return op < OP_XTS && (key_length == 16 || key_length == 24 || key_length == 32);
 }
 
 static struct crypto_fulmine_session *find(const struct device *dev, const struct cipher_ctx *owner)
@@ -39,7 +47,7 @@ static struct crypto_fulmine_session *find(const struct device *dev, const struc
 
 struct crypto_fulmine_session *crypto_fulmine_session_of(const struct cipher_ctx *ctx)
 {
-	if (ctx->drv_sessn_state == NULL || !is_ours(ctx->device)) {
+	if (ctx->drv_sessn_state == NULL || !crypto_fulmine_owns(ctx->device)) {
 		return NULL;
 	}
 	return find(ctx->device, ctx);
@@ -189,7 +197,7 @@ static int begin_extension(const struct device *dev, struct cipher_ctx *ctx,
 			   enum crypto_fulmine_op mode, enum cipher_op op,
 			   const struct fulmine_sponge_params *sponge)
 {
-	if (!is_ours(dev)) {
+	if (!crypto_fulmine_owns(dev)) {
 		return -ENOSYS;
 	}
 	ctx->device = dev;
@@ -211,7 +219,7 @@ int fulmine_sponge_begin_session(const struct device *dev, struct cipher_ctx *ct
 
 int fulmine_crypto_lock(const struct device *dev)
 {
-	if (!is_ours(dev)) {
+	if (!crypto_fulmine_owns(dev)) {
 		return -ENOSYS;
 	}
 	crypto_fulmine_lock(dev);
@@ -220,7 +228,7 @@ int fulmine_crypto_lock(const struct device *dev)
 
 void fulmine_crypto_unlock(const struct device *dev)
 {
-	if (is_ours(dev)) {
+	if (crypto_fulmine_owns(dev)) {
 		crypto_fulmine_unlock(dev);
 	}
 }
@@ -236,15 +244,16 @@ static int set_callback(const struct device *dev, cipher_completion_cb callback)
 	return 0;
 }
 
-/* Zephyr calls these without a check for NULL. */
+/* No engine has SHA-2, which is all that Zephyr names. It calls this without a check for NULL. */
 static int no_hash_begin(const struct device *dev, struct hash_ctx *ctx, enum hash_algo algo)
 {
 	return -ENOTSUP;
 }
 
-static int no_hash_free(const struct device *dev, struct hash_ctx *ctx)
+static int free_hash(const struct device *dev, struct hash_ctx *ctx)
 {
-	return -ENOTSUP;
+	return IS_ENABLED(CONFIG_FULMINE_CRYPTO_ENGINE) ? crypto_fulmine_hash_free(dev, ctx)
+							: -ENOTSUP;
 }
 
 DEVICE_API(crypto, crypto_fulmine_api) = {
@@ -253,5 +262,5 @@ DEVICE_API(crypto, crypto_fulmine_api) = {
 	.cipher_free_session = free_session,
 	.cipher_async_callback_set = set_callback,
 	.hash_begin_session = no_hash_begin,
-	.hash_free_session = no_hash_free,
+	.hash_free_session = free_hash,
 };

@@ -24,14 +24,6 @@ static struct {
 	uint8_t xts_mask[BLOCK_SIZE];
 } keys;
 
-static bool software_supports(enum crypto_fulmine_op op, size_t key_length)
-{
-	if (op == OP_XTS) {
-		return key_length == 32 || key_length == 64;
-	}
-	return op < OP_XTS && (key_length == 16 || key_length == 24 || key_length == 32);
-}
-
 static void software_unload(const struct device *dev)
 {
 	ARG_UNUSED(dev);
@@ -91,7 +83,7 @@ static int software_init(const struct device *dev)
 
 static const struct crypto_fulmine_backend software_backend = {
 	.key_caps = CAP_RAW_KEY,
-	.supports = software_supports,
+	.supports = crypto_fulmine_supports_aes_any,
 	.load = software_load,
 	.unload = software_unload,
 	.ecb = software_ecb,

@@ -103,16 +103,15 @@ def key_store(
     device: Device | None,
     extra: Mapping[int, bytes] | None = None,
     *,
-    options: Mapping[str, str | bytes] | None = None,
+    engine: str | None = None,
 ) -> bytes:
     """The key store's file, with `extra` keys by slot.
 
     Without a device the frame keys are random and known to nobody. The node then sends nothing,
-    but it seals each frame, so that a report has the cost of that. `options` are those of
-    `settings`: one that moves the cipher into software lets firmware read its key.
+    but it seals each frame, so that a report has the cost of that. Only HWCRYPT takes a key
+    straight from the store, so any other `engine` lets firmware read the XTS key.
     """
-    in_software = (options or {}).get("cipher", "hwcrypt") != "hwcrypt"
-    readable = {*_READABLE, Slot.FRAME_XTS} if in_software else _READABLE
+    readable = _READABLE if engine in (None, "hwcrypt") else {*_READABLE, Slot.FRAME_XTS}
     keys: dict[int, bytes] = {
         Slot.FRAME_XTS: device.xts_key if device else os.urandom(_FRAME_KEY),
         Slot.FRAME_MAC: device.mac_key if device else os.urandom(_FRAME_KEY),

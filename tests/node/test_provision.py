@@ -46,7 +46,7 @@ def test_the_key_store_hides_the_cipher_keys_from_firmware(device):
         (0, b"w" * 32),
     ]
     assert slots[4:] == [(0, b"")] * 12
-    assert provision.key_store(device, options={"cipher": "software"})[8] == 1
+    assert provision.key_store(device, engine="software")[8] == 1
     assert serialization.load_der_private_key(device.tls_key, None).curve.name == "secp256r1"
 
 

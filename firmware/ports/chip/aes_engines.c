@@ -6,6 +6,8 @@
 static const struct fulmine_aes_engine *const engines[] = {
 	&fulmine_aes_software,
 	&fulmine_aes_cluster,
+#ifndef __ZEPHYR__ /* where the options have drivers */
+#endif
 };
 
 const struct fulmine_aes_engine *fulmine_aes_engine(const char *name)

@@ -34,7 +34,8 @@ def programmed(staged: Staged, link: Link | None = None) -> Iterator[Machine]:
         _program_flash(folder / "flash.bin", staged, link, network_keys)
         keys = scratch / "keys.bin"
         device = link.device if link else None
-        keys.write_bytes(provision.key_store(device, network_keys, options=staged.settings))
+        engine = staged.settings.get("cipher", staged.image.engine)
+        keys.write_bytes(provision.key_store(device, network_keys, engine=engine))
         entries = {
             "emulator": options.emulator.value,
             "full_speed": options.full_speed,

@@ -1,5 +1,6 @@
 """A firmware image: an ELF file, checked against the board's memory map."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,6 +14,9 @@ from fulmine_gateway.errors import InputError
 
 # The partitions after these belong to the launcher and to the firmware's data.
 _CODE = Range(FLASH.base, PARTITIONS["settings"].base)
+
+# As firmware/ports/zephyr/cipher_device.c leaves it.
+_OPTION_MARK = re.compile(rb"fulmine\.option=([a-z-]+)\0")
 
 
 class Chunk(NamedTuple):
@@ -32,6 +36,12 @@ class Image:
     ram: list[Chunk]
     updatable: bool = False
     """It comes with a bootloader, so the node may change what the image slots hold."""
+
+    @property
+    def engine(self) -> str | None:
+        """The option of the board that its devicetree chose for frames, if any."""
+        marks = (_OPTION_MARK.search(chunk.data) for chunk in (*self.flash, *self.ram))
+        return next((mark[1].decode() for mark in marks if mark), None)
 
 
 def read_image(path: Path) -> Image:

@@ -22,6 +22,9 @@ class Payload(StrEnum):
 
 class Engine(StrEnum):
     HWCRYPT = "hwcrypt"
+    FAC_V = "fac-v"
+    RECRYPTOR = "recryptor"
+    HASK = "hask"
     SOFTWARE = "software"
     CLUSTER = "cluster"
 

@@ -2,11 +2,12 @@
 
 /**
  * @file
- * @brief What HWCRYPT offers beyond Zephyr's crypto API: XTS, bulk ECB, AES rounds and the sponge.
+ * @brief What the engines offer beyond Zephyr's crypto API: XTS, bulk ECB, AES rounds and the
+ * sponge.
  *
  * These calls use the same device, contexts, packets, flags and callback as
- * <zephyr/crypto/crypto.h>, and cipher_free_session() ends their sessions. The drivers for
- * `fulmine,hwcrypt` and `fulmine,crypto-software` serve them.
+ * <zephyr/crypto/crypto.h>, and cipher_free_session() ends their sessions. Every `fulmine,*` crypto
+ * device has XTS and bulk ECB. The rounds and the sponge are HWCRYPT's alone.
  *
  * For every operation, Zephyr's own included:
  *
@@ -33,6 +34,7 @@
  * | -ENOBUFS | `out_buf_max` is too small. Nothing was written. |
  * | -EFAULT | The tag does not match, as with Zephyr's Mbed TLS driver. The output is zeroed. |
  * | -ENOENT | The key store's slot has no such key. |
+ * | -EACCES | The slot is not readable, and only HWCRYPT takes such a key. |
  * | -EPERM | The operating mode does not offer the engine, or a synchronous call from an ISR |
  * | -EAGAIN | The queue of asynchronous operations is full. |
  * | -ETIMEDOUT | The engine's interrupt did not come. The engine has been cleared. |
@@ -47,7 +49,7 @@
 extern "C" {
 #endif
 
-/** For `key.handle` with CAP_OPAQUE_KEY_HNDL: a slot of the key store, readable or not. */
+/** For `key.handle` with CAP_OPAQUE_KEY_HNDL: a slot of the key store. */
 #define FULMINE_KEY_SLOT(slot) ((void *)(uintptr_t)((slot) + 1))
 
 #define FULMINE_XTS_TWEAK_SIZE  16

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+
+/* The backend that the options of the board share, over their AES and hash engines in the HAL. */
+
+#ifndef FULMINE_DRIVERS_CRYPTO_FULMINE_ENGINE_H_
+#define FULMINE_DRIVERS_CRYPTO_FULMINE_ENGINE_H_
+
+#include <fulmine/aes_engine.h>
+#include <fulmine/hash_engine.h>
+
+#include "crypto_fulmine.h"
+
+struct crypto_fulmine_engine {
+	const struct fulmine_aes_engine *aes;
+	/* Ends with NULL, or is NULL. */
+	const struct fulmine_hash_engine *const *hashes;
+};
+
+struct crypto_fulmine_engine_data {
+	struct crypto_fulmine_data common;
+	struct fulmine_aes_xts unit;
+};
+
+/*
+ * Defines the device of instance 0 of DT_DRV_COMPAT.
+ *
+ * init:     an init function, or NULL
+ * keys:     aes128 or aes_any, for the sizes of key that the engine takes
+ * the rest: the members of struct crypto_fulmine_engine
+ */
+#define CRYPTO_FULMINE_ENGINE_DEFINE(init, keys, ...)                                              \
+	static const struct crypto_fulmine_engine option_engine = {__VA_ARGS__};                   \
+	static const struct crypto_fulmine_backend option_backend = {                              \
+		.key_caps = CAP_RAW_KEY | CAP_OPAQUE_KEY_HNDL,                                     \
+		.supports = crypto_fulmine_supports_##keys,                                        \
+		.load = crypto_fulmine_engine_load,                                                \
+		.unload = crypto_fulmine_engine_unload,                                            \
+		.ecb = crypto_fulmine_engine_ecb,                                                  \
+		.extension = crypto_fulmine_engine_xts,                                            \
+		.engine = &option_engine,                                                          \
+	};                                                                                         \
+	static struct crypto_fulmine_engine_data option_data = {                                   \
+		.common.lock = Z_MUTEX_INITIALIZER(option_data.common.lock),                       \
+	};                                                                                         \
+	DEVICE_DT_INST_DEFINE(0, init, NULL, &option_data, &option_backend, POST_KERNEL,           \
+			      CONFIG_CRYPTO_INIT_PRIORITY, &crypto_fulmine_api)
+
+/*
+ * Takes the engine for anything but AES, until crypto_fulmine_unlock(). A session's key is wiped
+ * from it, and loaded again when next needed. Gives -EPERM in an ISR.
+ */
+int crypto_fulmine_engine_claim(const struct device *dev);
+
+int crypto_fulmine_engine_load(const struct device *dev,
+			       const struct crypto_fulmine_session *session);
+void crypto_fulmine_engine_unload(const struct device *dev);
+int crypto_fulmine_engine_ecb(void *session, bool encrypt, const uint8_t *in, uint8_t *out,
+			      size_t length);
+int crypto_fulmine_engine_xts(const struct crypto_fulmine_job *job);
+
+#endif /* FULMINE_DRIVERS_CRYPTO_FULMINE_ENGINE_H_ */

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/* <fulmine/port/cipher.h> on a device that the port drives, rather than on an AES engine. */
+#ifndef FULMINE_PORTS_CHIP_CIPHER_DEVICE_H
+#define FULMINE_PORTS_CHIP_CIPHER_DEVICE_H
+
+#include <fulmine/port/cipher.h>
+
+/* `name` is the setting `cipher`, or empty for the image's own choice. */
+int fulmine_cipher_device_begin(const char *name, unsigned int key_slot, bool decrypt,
+				const uint8_t tweak[16]);
+int fulmine_cipher_device_update(const void *in, void *out, size_t length);
+void fulmine_cipher_device_end(void);
+
+#endif /* FULMINE_PORTS_CHIP_CIPHER_DEVICE_H */
