@@ -9,22 +9,13 @@ import typer
 from fulmine.cost.battery import Cell
 from fulmine.emulators.base import Emulator
 from fulmine.launch.options import Options
+from fulmine.pages import Page, check_page
 from fulmine.tools.progress import say
-from fulmine_gateway.errors import InputError
-
-Page = Annotated[Path, typer.Option(metavar="FILE", help="The HTML page to write.")]
 
 
 def register(app: typer.Typer) -> None:
     app.command()(report)
     app.command()(ladder)
-
-
-def _check_page(out: Path, *inputs: Path | None) -> None:
-    if out.is_dir() or not out.absolute().parent.is_dir():
-        raise InputError(f"cannot write {out}: it is a folder, or its folder does not exist")
-    if out.resolve() in {path.resolve() for path in inputs if path}:
-        raise InputError(f"cannot write {out}: it is an input")
 
 
 def report(
@@ -41,7 +32,7 @@ def report(
     from fulmine.cost.run import Run
 
     cell = Cell.parse(battery)
-    _check_page(out, *reports)
+    check_page(out, *reports)
     runs = {str(path): Run.read(path) for path in reports}
     page.write(out, "What it would cost on Fulmine", runs, ["idle"], cell)
     for name, run in runs.items():
@@ -70,7 +61,7 @@ def ladder(
     from fulmine.launch.session import stop_on_signals
 
     stop_on_signals()
-    _check_page(out, source, model)
+    check_page(out, source, model)
     runs = dict(climb(sample, Options(input=source, model=model, emulator=emulator)))
     page.write(out, f"The {sample} sample, from one core to every engine", runs, UNCOUNTED)
 

@@ -5,11 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from fulmine.cost.battery import Cell
 from fulmine.cost.run import Region, Run
-from fulmine_gateway.errors import InputError
+from fulmine.pages import write_page
 
 
 @dataclass(frozen=True)
@@ -36,10 +34,6 @@ def _by_unit(regions: Iterable[Region]) -> dict[str, float]:
     return dict(total)
 
 
-def _figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-
-
 def write(
     path: Path,
     title: str,
@@ -60,11 +54,9 @@ def write(
             "Energy by unit", "µJ", {name: _by_unit(own.values()) for name, own in shown.items()}
         ),
     ]
-    environment = Environment(
-        loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
-    )
-    environment.filters["figure"] = _figure
-    page = environment.get_template("page.html").render(
+    write_page(
+        path,
+        "cost.html",
         title=title,
         charts=charts,
         runs=runs,
@@ -72,7 +64,3 @@ def write(
         cell=cell,
         cautions=dict.fromkeys(text for run in runs.values() for text in run.extrapolations),
     )
-    try:
-        path.write_text(page, "utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
