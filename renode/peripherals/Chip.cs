@@ -152,6 +152,21 @@ public sealed partial class Chip : IPeripheral, INumberedGPIOOutput, IDisposable
         Settle();
     }
 
+    /// <summary>The result of a custom instruction, or null if it is illegal.</summary>
+    internal uint? Execute(uint instruction, uint rs1, uint rs2)
+    {
+        uint result = 0;
+        bool legal;
+        lock (gate)
+        {
+            var (hart, instructions) = Caller();
+            legal = Handle != 0
+                && fulmine_chip_execute(handle, hart, instructions, instruction, rs1, rs2, out result);
+        }
+        Settle();
+        return legal ? result : null;
+    }
+
     /// <summary>The count is that at the start of the translation block, hence the HAL's jumps.</summary>
     private static (uint Hart, ulong Instructions) Caller() =>
         Hart.Current is { } hart ? (hart.MultiprocessingId, hart.ExecutedInstructions) : (NoHart, 0);

@@ -9,7 +9,7 @@ using Antmicro.Renode.Peripherals.Timers;
 namespace Antmicro.Renode.Peripherals.Fulmine;
 
 /// <summary>Renode's RV32IMAC hart, made to tell when it sleeps, respect ROM and trap on a bad fetch.</summary>
-public class Hart(IMachine machine, uint hartId, IRiscVTimeProvider timeProvider)
+public partial class Hart(IMachine machine, uint hartId, IRiscVTimeProvider timeProvider)
     : RiscV32(machine, "rv32imac_zicsr_zifencei", timeProvider, hartId, allowUnalignedAccesses: true)
 {
     /// <summary>The hart that this thread is executing.</summary>

@@ -45,6 +45,11 @@ internal static unsafe class NativeCore
         nint chip, uint hart, ulong instructions, uint address, uint value);
 
     [DllImport(Library)]
+    [return: MarshalAs(UnmanagedType.U1)]
+    public static extern bool fulmine_chip_execute(
+        nint chip, uint hart, ulong instructions, uint instruction, uint rs1, uint rs2, out uint result);
+
+    [DllImport(Library)]
     public static extern void fulmine_chip_advance(nint chip);
 
     [DllImport(Library)]

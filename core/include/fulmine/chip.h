@@ -87,7 +87,8 @@ void fulmine_chip_write(struct fulmine_chip *chip, uint32_t hart, uint64_t instr
 
 /**
  * A hart executes an instruction with one of RISC-V's four custom opcodes, given the values of
- * its source registers. Returns false if it is illegal; otherwise `result` is for its destination.
+ * the registers that its fields rs1 and rs2 name. Returns false if it is illegal. Otherwise
+ * `result` is for rd, if the instruction has bit 14 set, which is RoCC's xd.
  */
 bool fulmine_chip_execute(struct fulmine_chip *chip, uint32_t hart, uint64_t instructions,
 			  uint32_t instruction, uint32_t rs1, uint32_t rs2, uint32_t *result);

@@ -186,6 +186,17 @@ static void window_write(void *opaque, hwaddr offset, uint64_t value,
     s->core.write(s->chip, by.hart, by.retired, w->info->base + offset, value);
 }
 
+static bool on_execute(void *opaque, uint32_t insn, uint32_t rs1, uint32_t rs2,
+                       uint32_t *result)
+{
+    FulmineChip *s = opaque;
+    Caller by = caller_of(s);
+
+    trace_fulmine_execute(insn, by.hart, by.retired);
+    return s->core.execute(s->chip, by.hart, by.retired, insn, rs1, rs2,
+                           result);
+}
+
 static const MemoryRegionOps window_ops = {
     .read = window_read,
     .write = window_write,
@@ -253,6 +264,8 @@ static void chip_realize(DeviceState *dev, Error **errp)
         return;
     }
     map_windows(s);
+    s->harts->execute = on_execute;
+    s->harts->coprocessor = s;
     qdev_init_gpio_out_named(dev, s->irq, "irq", ARRAY_SIZE(s->irq));
     qdev_init_gpio_out_named(dev, s->wake, "wake", ARRAY_SIZE(s->wake));
     timer_init_ns(&s->timer, QEMU_CLOCK_VIRTUAL, on_deadline, s);

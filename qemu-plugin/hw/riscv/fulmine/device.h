@@ -10,7 +10,8 @@
  * Properties:
  *   "core":  the path of libfulmine.so
  *   "board": the core's board file
- *   "harts": a link to the fulmine-harts, for their instruction counts
+ *   "harts": a link to the fulmine-harts, for their instruction counts and
+ *            custom instructions
  * It maps the core's windows itself, since only the core knows them.
  * Named GPIO outputs:
  *   "irq":  one for each source of the PLIC

@@ -16,11 +16,12 @@
 #include "system/runstate.h"
 #include "target/riscv/tcg/tcg-cpu.h"
 #include "clock.h"
+#include "coprocessor.h"
 #include "harts.h"
 
 #define OPCODE_WFI 0x10500073
 
-static FulmineHarts *harts_of(CPUState *cs)
+FulmineHarts *fulmine_harts_of(CPUState *cs)
 {
     RISCVHartArrayState *array = RISCV_HART_ARRAY(OBJECT(cs)->parent);
 
@@ -29,12 +30,12 @@ static FulmineHarts *harts_of(CPUState *cs)
 
 static void begin_turn(CPUState *cs)
 {
-    harts_of(cs)->turn_start = icount_get_raw();
+    fulmine_harts_of(cs)->turn_start = icount_get_raw();
 }
 
 static void end_turn(CPUState *cs)
 {
-    FulmineHarts *s = harts_of(cs);
+    FulmineHarts *s = fulmine_harts_of(cs);
 
     s->retired[cs->cpu_index] += icount_get_raw() - s->turn_start;
     if (s->paced) {
@@ -118,8 +119,10 @@ static void fulmine_harts_realize(DeviceState *dev, Error **errp)
     }
     install_hooks(CPU_GET_CLASS(&s->array.harts[0]));
     for (int i = 0; i < s->array.num_harts; i++) {
-        g_ptr_array_insert((GPtrArray *)s->array.harts[i].decoders, 0,
-                           end_block_at_wfi);
+        GPtrArray *decoders = (GPtrArray *)s->array.harts[i].decoders;
+
+        g_ptr_array_insert(decoders, 0, end_block_at_wfi);
+        g_ptr_array_add(decoders, fulmine_coprocessor_decode);
     }
 }
 

@@ -22,12 +22,19 @@ struct FulmineHarts {
     int64_t turn_start;
     /* Whether to hold the harts back when virtual time is ahead of the host. */
     bool paced;
+
+    /* Serves the running hart's custom instruction; false if it is illegal. */
+    bool (*execute)(void *coprocessor, uint32_t insn, uint32_t rs1,
+                    uint32_t rs2, uint32_t *result);
+    void *coprocessor;
 };
+
+FulmineHarts *fulmine_harts_of(CPUState *cs);
 
 /*
  * The instructions that the running hart retired before its current one. Call
- * this from an MMIO handler: QEMU ends a translation block at every device
- * access, so the count is exact there.
+ * this from an MMIO handler or `execute`: each ends a translation block, so the
+ * count is exact there.
  */
 uint64_t fulmine_harts_retired_before_access(FulmineHarts *s);
 

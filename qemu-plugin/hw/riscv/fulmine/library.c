@@ -14,8 +14,8 @@ bool fulmine_library_open(FulmineLibrary *lib, const char *path, Error **errp)
 
     if (module && FIND(window) && FIND(create) && FIND(power_on) &&
         FIND(reset) && FIND(destroy) && FIND(report) && FIND(read) &&
-        FIND(write) && FIND(advance) && FIND(state_size) && FIND(save) &&
-        FIND(load) && FIND(resume)) {
+        FIND(write) && FIND(execute) && FIND(advance) && FIND(state_size) &&
+        FIND(save) && FIND(load) && FIND(resume)) {
         return true;
     }
     error_setg(errp, "cannot load the core: %s", g_module_error());

@@ -18,6 +18,7 @@ typedef struct FulmineLibrary {
     typeof(fulmine_chip_report) *report;
     typeof(fulmine_chip_read) *read;
     typeof(fulmine_chip_write) *write;
+    typeof(fulmine_chip_execute) *execute;
     typeof(fulmine_chip_advance) *advance;
     typeof(fulmine_chip_state_size) *state_size;
     typeof(fulmine_chip_save) *save;

@@ -3,6 +3,7 @@
 riscv_ss.add(files(
   'clock.c',
   'console.c',
+  'coprocessor.c',
   'device.c',
   'harts.c',
   'library.c',
