@@ -47,6 +47,7 @@ VIRTIO = Range(0x1A131000, 0x200, irq=2)
 GPIO = Range(0x1A132000, 0x1000, irq=32)
 SPI = Range(0x1A133000, 0x1000, irq=3)
 I2C = Range(0x1A134000, 0x1000, irq=4)
+FACV = Range(0x1A142000, 0x200)
 CRYPTO_SRAM = Range(0x1A158000, 0x2000)
 L2 = Range(0x1C000000, 0x30000)
 FLASH = Range(0x20000000, 0x1000000)
@@ -81,6 +82,7 @@ DEVICES = {
     "key_store": KEY_STORE,
     "entropy": ENTROPY,
     "watchdog": WATCHDOG,
+    "facv": FACV,
 }
 
 REGISTERS = {
@@ -266,5 +268,16 @@ REGISTERS = {
         "TIMEOUT": Register(0x4, 1, "rw"),
         "FEED": Register(0x8, 1, "w"),
         "STATUS": Register(0xC, 1, "rw"),
+    },
+    "facv": {
+        "STATUS": Register(0x0, 1, "r"),
+        "KEY": Register(0x4, 8, "w"),
+        "MESSAGE": Register(0x24, 4, "rw"),
+        "CIPHER_SEL": Register(0x34, 1, "w"),
+        "POWER": Register(0x40, 1, "rw"),
+        "CYCLES": Register(0x44, 1, "r"),
+        "INSTRUCTION": Register(0x48, 1, "r"),
+        "LIMIT": Register(0x4C, 1, "r"),
+        "ERROR": Register(0x118, 1, "rw"),
     },
 }

@@ -20,6 +20,7 @@
 	X(power, power, 0x1a103400, 0x200, 0, 0) \
 	X(key_store, key_store, 0x1a120000, 0x200, 0, 0) \
 	X(entropy, entropy, 0x1a121000, 0x200, 0, 0) \
-	X(watchdog, watchdog, 0x1a122000, 0x200, 12, 0)
+	X(watchdog, watchdog, 0x1a122000, 0x200, 12, 0) \
+	X(facv, facv, 0x1a142000, 0x200, 0, 0)
 
 #endif /* FULMINE_REGS_DEVICES_H */
