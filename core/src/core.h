@@ -26,6 +26,12 @@
 #define IN_ARRAY(offset, name)    ((offset)-name(0) < 4 * name##_COUNT)
 #define ARRAY_INDEX(offset, name) (((offset)-name(0)) / 4)
 
+#define X(name, ...) DEVICE_##name,
+enum device_index {
+	FULMINE_DEVICES(X) DEVICE_COUNT
+};
+#undef X
+
 #include "board_file.h"
 #include "events.h"
 #include "ledger.h"
@@ -74,12 +80,6 @@ struct device {
 	void *input;
 	FILE *file; /* closed with the chip */
 };
-
-#define X(name, ...) DEVICE_##name,
-enum device_index {
-	FULMINE_DEVICES(X) DEVICE_COUNT
-};
-#undef X
 
 #define X(name, type, ...) extern const struct device_type type##_device;
 FULMINE_DEVICES(X)

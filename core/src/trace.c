@@ -45,8 +45,11 @@ static FILE *begin_event(struct fulmine_chip *chip, char phase, uint32_t track, 
 
 static void name_track(struct fulmine_chip *chip, uint32_t track, const char *name)
 {
-	fprintf(begin_event(chip, 'M', track, "thread_name", 0), ",\"args\":{\"name\":\"%s\"}}",
-		name);
+	FILE *file = begin_event(chip, 'M', track, "thread_name", 0);
+
+	if (file != NULL) {
+		fprintf(file, ",\"args\":{\"name\":\"%s\"}}", name);
+	}
 }
 
 bool trace_open(struct fulmine_chip *chip)
@@ -66,13 +69,6 @@ bool trace_open(struct fulmine_chip *chip)
 	name_track(chip, TRACK_REGIONS, "regions");
 	for (uint32_t hart = 0; hart < HARTS; hart++) {
 		name_track(chip, TRACK_HARTS + hart, harts[hart]);
-	}
-	for (uint32_t i = 0; i < DEVICE_COUNT; i++) {
-		const struct device *device = &chip->devices[i];
-
-		if (device->jobs != NULL && !device->type->engine.paced) {
-			name_track(chip, TRACK_DEVICES + i, device->window->name);
-		}
 	}
 	return true;
 }
@@ -125,8 +121,14 @@ void trace_hart(struct fulmine_chip *chip, uint32_t hart, uint64_t start, uint64
 
 void trace_job(struct device *device, const char *name, uint64_t start, uint64_t end)
 {
-	span(device->chip, TRACK_DEVICES + (uint32_t)(device - device->chip->devices), name, start,
-	     end);
+	struct fulmine_chip *chip = device->chip;
+	uint32_t index = (uint32_t)(device - chip->devices);
+
+	if (!chip->trace.named[index]) {
+		chip->trace.named[index] = true;
+		name_track(chip, TRACK_DEVICES + index, device->window->name);
+	}
+	span(chip, TRACK_DEVICES + index, name, start, end);
 }
 
 void trace_region(struct fulmine_chip *chip, const char *name)

@@ -9,6 +9,7 @@ struct device;
 struct trace {
 	FILE *file;
 	uint32_t events;
+	bool named[DEVICE_COUNT]; /* a device gets its track with its first job */
 	/* Where the last sample of the power counter ended. */
 	double sampled_s;
 	double sampled_pj;
