@@ -58,7 +58,9 @@ def run_on_terminal(
         outcome = execute(staged, link, output=_write_console, keys=keys, tick=tick)
         report = reports.compose(staged, outcome, deliveries)
     if staged.options.report:
-        staged.options.report.write_text(json.dumps(report, indent=2) + "\n")
+        with staged.options.report.open("w") as file:
+            json.dump(report, file, indent=2)
+            file.write("\n")
     reports.show(report)
     return outcome, report
 

@@ -18,6 +18,8 @@ NS_PER_INSTRUCTION = 1 << _ICOUNT_SHIFT
 BASE_OPTIONS = (
     *("-nodefaults", "-no-user-config"),
     *("-display", "none"),
+    # Each timer that ends mid-block adds a translation, which would slowly fill the default 1 GB.
+    *("-accel", "tcg,tb-size=16"),
     *("-icount", f"shift={_ICOUNT_SHIFT},sleep=on"),
 )
 
