@@ -16,7 +16,6 @@ struct device;
 enum bus {
 	BUS_ENGINE_PORTS, /* of L1, which HWCRYPT and HWCE share */
 	BUS_DMA,
-	BUS_FACV,
 	/* From here on they are outside the cluster, on clocks of their own. */
 	BUS_SPI,
 	BUS_RECRYPTOR,

@@ -18,7 +18,12 @@ DESIGNS = {
     Engine.HWCRYPT: Design(
         "HWCRYPT", *_CLUSTER, "The DMA brings the message through L1. XTS is in hardware."
     ),
-    Engine.FAC_V: Design("FAC-V", 85, "", ""),
+    Engine.FAC_V: Design(
+        "FAC-V",
+        85,
+        "Artix-7 FPGA",
+        "On the hart's clock; the paper ran 65 MHz. RoCC with memory access, rolled. The power is the FPGA tool's estimate.",
+    ),
     Engine.RECRYPTOR: Design("Recryptor", 85, "", ""),
     Engine.HASK: Design("HASK", 1250, "", ""),
     Engine.SOFTWARE: Design("Software, 1 core", *_CLUSTER, "Portable C with one S-box table."),
