@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/* Generated from regs/fulmine.rdl by `make regs`. Do not edit. */
+#ifndef FULMINE_REGS_RECRYPTOR_H
+#define FULMINE_REGS_RECRYPTOR_H
+
+#define FULMINE_RECRYPTOR_POWER                          0x000
+#define FULMINE_RECRYPTOR_POWER_ON                       0x00000001u
+
+#define FULMINE_RECRYPTOR_ERROR                          0x004
+#define FULMINE_RECRYPTOR_ERROR_CODE_SHIFT               0
+#define FULMINE_RECRYPTOR_ERROR_CODE_MASK                0x00000007u
+#define FULMINE_RECRYPTOR_ERROR_NONE                     0
+#define FULMINE_RECRYPTOR_ERROR_OFF                      1
+#define FULMINE_RECRYPTOR_ERROR_COMMAND                  2
+#define FULMINE_RECRYPTOR_ERROR_BANKS                    3
+#define FULMINE_RECRYPTOR_ERROR_ROW                      4
+
+#define FULMINE_RECRYPTOR_CYCLES                         0x008
+
+#define FULMINE_RECRYPTOR_COMPUTE                        0x010
+#define FULMINE_RECRYPTOR_COMPUTE_TO_SHIFT               0
+#define FULMINE_RECRYPTOR_COMPUTE_TO_MASK                0x0000007fu
+#define FULMINE_RECRYPTOR_COMPUTE_A_SHIFT                7
+#define FULMINE_RECRYPTOR_COMPUTE_A_MASK                 0x00003f80u
+#define FULMINE_RECRYPTOR_COMPUTE_B_SHIFT                14
+#define FULMINE_RECRYPTOR_COMPUTE_B_MASK                 0x001fc000u
+#define FULMINE_RECRYPTOR_COMPUTE_LOGIC_SHIFT            21
+#define FULMINE_RECRYPTOR_COMPUTE_LOGIC_MASK             0x00e00000u
+#define FULMINE_RECRYPTOR_LOGIC_COPY                     0
+#define FULMINE_RECRYPTOR_LOGIC_NOT                      1
+#define FULMINE_RECRYPTOR_LOGIC_AND                      2
+#define FULMINE_RECRYPTOR_LOGIC_OR                       3
+#define FULMINE_RECRYPTOR_LOGIC_XOR                      4
+#define FULMINE_RECRYPTOR_COMPUTE_SHIFTER_SHIFT          24
+#define FULMINE_RECRYPTOR_COMPUTE_SHIFTER_MASK           0x0f000000u
+#define FULMINE_RECRYPTOR_SHIFT_NONE                     0
+#define FULMINE_RECRYPTOR_SHIFT_LS1                      1
+#define FULMINE_RECRYPTOR_SHIFT_LS4                      2
+#define FULMINE_RECRYPTOR_SHIFT_LS64                     3
+#define FULMINE_RECRYPTOR_SHIFT_RS64                     4
+#define FULMINE_RECRYPTOR_SHIFT_ROT1                     5
+#define FULMINE_RECRYPTOR_SHIFT_ROT8                     6
+#define FULMINE_RECRYPTOR_SHIFT_SROW                     7
+#define FULMINE_RECRYPTOR_SHIFT_KG                       8
+#define FULMINE_RECRYPTOR_COMPUTE_BANKS_SHIFT            28
+#define FULMINE_RECRYPTOR_COMPUTE_BANKS_MASK             0xf0000000u
+
+#define FULMINE_RECRYPTOR_NARROW                         0x014
+#define FULMINE_RECRYPTOR_NARROW_TO_SHIFT                0
+#define FULMINE_RECRYPTOR_NARROW_TO_MASK                 0x0000007fu
+#define FULMINE_RECRYPTOR_NARROW_A_SHIFT                 7
+#define FULMINE_RECRYPTOR_NARROW_A_MASK                  0x00003f80u
+#define FULMINE_RECRYPTOR_NARROW_B_SHIFT                 14
+#define FULMINE_RECRYPTOR_NARROW_B_MASK                  0x001fc000u
+#define FULMINE_RECRYPTOR_NARROW_LOGIC_SHIFT             21
+#define FULMINE_RECRYPTOR_NARROW_LOGIC_MASK              0x00e00000u
+#define FULMINE_RECRYPTOR_NARROW_SHIFTER_SHIFT           24
+#define FULMINE_RECRYPTOR_NARROW_SHIFTER_MASK            0x0f000000u
+#define FULMINE_RECRYPTOR_NARROW_SLICE_SHIFT             28
+#define FULMINE_RECRYPTOR_NARROW_SLICE_MASK              0xf0000000u
+
+#define FULMINE_RECRYPTOR_ROTATE                         0x018
+#define FULMINE_RECRYPTOR_ROTATE_TO_SHIFT                0
+#define FULMINE_RECRYPTOR_ROTATE_TO_MASK                 0x0000007fu
+#define FULMINE_RECRYPTOR_ROTATE_A_SHIFT                 7
+#define FULMINE_RECRYPTOR_ROTATE_A_MASK                  0x00003f80u
+#define FULMINE_RECRYPTOR_ROTATE_BITS_SHIFT              14
+#define FULMINE_RECRYPTOR_ROTATE_BITS_MASK               0x000fc000u
+#define FULMINE_RECRYPTOR_ROTATE_FROM_LANE_SHIFT         20
+#define FULMINE_RECRYPTOR_ROTATE_FROM_LANE_MASK          0x00700000u
+#define FULMINE_RECRYPTOR_ROTATE_TO_LANE_SHIFT           23
+#define FULMINE_RECRYPTOR_ROTATE_TO_LANE_MASK            0x03800000u
+#define FULMINE_RECRYPTOR_ROTATE_READ                    0x04000000u
+
+#define FULMINE_RECRYPTOR_SUBSTITUTE                     0x01c
+#define FULMINE_RECRYPTOR_SUBSTITUTE_TO_SHIFT            0
+#define FULMINE_RECRYPTOR_SUBSTITUTE_TO_MASK             0x0000007fu
+#define FULMINE_RECRYPTOR_SUBSTITUTE_A_SHIFT             7
+#define FULMINE_RECRYPTOR_SUBSTITUTE_A_MASK              0x00003f80u
+#define FULMINE_RECRYPTOR_SUBSTITUTE_SLICES_SHIFT        14
+#define FULMINE_RECRYPTOR_SUBSTITUTE_SLICES_MASK         0x0003c000u
+#define FULMINE_RECRYPTOR_SUBSTITUTE_INVERSE             0x00040000u
+
+#define FULMINE_RECRYPTOR_START                          0x020
+#define FULMINE_RECRYPTOR_START_TO_SHIFT                 0
+#define FULMINE_RECRYPTOR_START_TO_MASK                  0x0000007fu
+#define FULMINE_RECRYPTOR_START_A_SHIFT                  7
+#define FULMINE_RECRYPTOR_START_A_MASK                   0x00003f80u
+#define FULMINE_RECRYPTOR_START_B_SHIFT                  14
+#define FULMINE_RECRYPTOR_START_B_MASK                   0x001fc000u
+#define FULMINE_RECRYPTOR_START_PROGRAM_SHIFT            21
+#define FULMINE_RECRYPTOR_START_PROGRAM_MASK             0x01e00000u
+#define FULMINE_RECRYPTOR_PROGRAM_AES_EXPAND             0
+#define FULMINE_RECRYPTOR_PROGRAM_AES_ENCRYPT            1
+#define FULMINE_RECRYPTOR_PROGRAM_AES_DECRYPT            2
+#define FULMINE_RECRYPTOR_PROGRAM_MULTIPLY_163           3
+#define FULMINE_RECRYPTOR_PROGRAM_MULTIPLY_233           4
+#define FULMINE_RECRYPTOR_PROGRAM_MULTIPLY_283           5
+#define FULMINE_RECRYPTOR_PROGRAM_MULTIPLY_409           6
+#define FULMINE_RECRYPTOR_PROGRAM_KECCAK                 7
+
+#endif /* FULMINE_REGS_RECRYPTOR_H */
