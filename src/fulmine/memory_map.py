@@ -48,6 +48,7 @@ GPIO = Range(0x1A132000, 0x1000, irq=32)
 SPI = Range(0x1A133000, 0x1000, irq=3)
 I2C = Range(0x1A134000, 0x1000, irq=4)
 FACV = Range(0x1A142000, 0x200)
+RECRYPTOR = Range(0x1A150000, 0x200)
 CRYPTO_SRAM = Range(0x1A158000, 0x2000)
 L2 = Range(0x1C000000, 0x30000)
 FLASH = Range(0x20000000, 0x1000000)
@@ -83,6 +84,7 @@ DEVICES = {
     "entropy": ENTROPY,
     "watchdog": WATCHDOG,
     "facv": FACV,
+    "recryptor": RECRYPTOR,
 }
 
 REGISTERS = {
@@ -279,5 +281,15 @@ REGISTERS = {
         "INSTRUCTION": Register(0x48, 1, "r"),
         "LIMIT": Register(0x4C, 1, "r"),
         "ERROR": Register(0x118, 1, "rw"),
+    },
+    "recryptor": {
+        "POWER": Register(0x0, 1, "rw"),
+        "ERROR": Register(0x4, 1, "rw"),
+        "CYCLES": Register(0x8, 1, "r"),
+        "COMPUTE": Register(0x10, 1, "w"),
+        "NARROW": Register(0x14, 1, "w"),
+        "ROTATE": Register(0x18, 1, "w"),
+        "SUBSTITUTE": Register(0x1C, 1, "w"),
+        "START": Register(0x20, 1, "w"),
     },
 }

@@ -12,7 +12,13 @@ MODULI = {
     exponents[0]: sum(1 << each for each in exponents)
     for exponents in [(163, 7, 6, 3, 0), (233, 74, 0), (283, 12, 7, 5, 0), (409, 87, 0)]
 }
-PROGRAMS = ["AES_EXPAND", "AES_ENCRYPT", "AES_DECRYPT", *(f"MULTIPLY_{m}" for m in MODULI), "KECCAK"]
+PROGRAMS = [
+    "AES_EXPAND",
+    "AES_ENCRYPT",
+    "AES_DECRYPT",
+    *(f"MULTIPLY_{m}" for m in MODULI),
+    "KECCAK",
+]
 
 
 class Command(NamedTuple):

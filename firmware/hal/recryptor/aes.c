@@ -9,25 +9,22 @@
 #define COLUMNS (BLOCK / 4)
 #define OPERAND (FULMINE_RECRYPTOR_ROW(OPERAND_ROW) + FULMINE_RECRYPTOR_FIRST_SLICE(2))
 
-static inline void put_block(const uint8_t *block)
+static void copy_bytes(volatile uint8_t *to, const volatile uint8_t *from)
 {
-	if ((uintptr_t)block % 4 == 0) {
-		put_words(OPERAND, (const aligned_word *)block, COLUMNS);
-		return;
-	}
-	for (size_t i = 0; i < COLUMNS; i++) {
-		OPERAND[i] = word_at(block, i);
+	for (size_t i = 0; i < BLOCK; i++) {
+		to[i] = from[i];
 	}
 }
 
-static inline void get_block(uint8_t *block)
+static inline void copy_block(volatile void *to, const volatile void *from)
 {
-	if ((uintptr_t)block % 4 == 0) {
-		get_words((aligned_word *)block, OPERAND, COLUMNS);
+	if (((uintptr_t)to | (uintptr_t)from) % 4 != 0) {
+		copy_bytes(to, from);
 		return;
 	}
-	for (size_t i = 0; i < BLOCK; i++) {
-		block[i] = ((volatile uint8_t *)OPERAND)[i];
+#pragma GCC unroll 4
+	for (size_t i = 0; i < COLUMNS; i++) {
+		((volatile aligned_word *)to)[i] = ((const volatile aligned_word *)from)[i];
 	}
 }
 
@@ -37,7 +34,7 @@ static int load(const uint8_t *key, size_t length)
 		return -ENOTSUP;
 	}
 	fulmine_hal_recryptor_power(true);
-	put_block(key);
+	copy_block(OPERAND, key);
 	return fulmine_hal_recryptor_start(FULMINE_RECRYPTOR_PROGRAM_AES_EXPAND);
 }
 
@@ -51,14 +48,14 @@ static int ecb(void *unused, bool encrypt, const uint8_t *in, uint8_t *out, size
 		return -EINVAL;
 	}
 	for (size_t done = 0; done < length; done += BLOCK) {
-		put_block(in + done);
+		copy_block(OPERAND, in + done);
 
 		int error = fulmine_hal_recryptor_start(program);
 
 		if (error != 0) {
 			return error;
 		}
-		get_block(out + done);
+		copy_block(out + done, OPERAND);
 	}
 	return 0;
 }

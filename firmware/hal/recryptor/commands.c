@@ -37,8 +37,8 @@ void fulmine_hal_recryptor_use_state_machines(bool use)
 /* False for a command that is refused before it reaches the decoder. */
 static inline bool submit(struct fulmine_recryptor_command command)
 {
-	if (command.offset < FULMINE_RECRYPTOR_COMPUTE || command.offset > FULMINE_RECRYPTOR_START ||
-	    command.offset % 4 != 0) {
+	if (command.offset < FULMINE_RECRYPTOR_COMPUTE ||
+	    command.offset > FULMINE_RECRYPTOR_START || command.offset % 4 != 0) {
 		return false;
 	}
 	if (command.offset == FULMINE_RECRYPTOR_START && start_on_hart != NULL) {

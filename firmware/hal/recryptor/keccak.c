@@ -35,15 +35,22 @@ int fulmine_hal_recryptor_keccak(uint64_t state[25])
 	return error;
 }
 
-static void add_block(const uint8_t *block, size_t words)
+static uint32_t unaligned_word(const uint8_t *bytes)
 {
+	return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+static void add_block(const uint8_t *block, size_t size)
+{
+	const uint8_t *end = block + size;
 	bool aligned = (uintptr_t)block % 4 == 0;
 
-	for (size_t i = 0; i < words; i++) {
-		volatile uint32_t *plane = FULMINE_RECRYPTOR_ROW(OPERAND_ROW + i / PLANE_WORDS);
-		uint32_t word = aligned ? ((const aligned_word *)block)[i] : word_at(block, i);
+	for (size_t y = 0; block < end; y++) {
+		volatile uint32_t *plane = FULMINE_RECRYPTOR_ROW(OPERAND_ROW + y);
 
-		plane[i % PLANE_WORDS] ^= word;
+		for (size_t i = 0; i < PLANE_WORDS && block < end; i++, block += 4) {
+			plane[i] ^= aligned ? *(const aligned_word *)block : unaligned_word(block);
+		}
 	}
 }
 
@@ -54,7 +61,7 @@ static int absorb(uint32_t *state, const uint8_t *data, size_t length, size_t bl
 	fulmine_hal_recryptor_power(true);
 	put_state(state);
 	for (size_t done = 0; done < length && error == 0; done += block_size) {
-		add_block(data + done, block_size / 4);
+		add_block(data + done, block_size);
 		error = fulmine_hal_recryptor_start(FULMINE_RECRYPTOR_PROGRAM_KECCAK);
 	}
 	get_state(state);

@@ -14,13 +14,6 @@ typedef uint32_t __attribute__((may_alias)) aligned_word;
 /* Runs a FULMINE_RECRYPTOR_PROGRAM_* on the operands, whose first row takes the result. */
 int fulmine_hal_recryptor_start(uint32_t program);
 
-static inline uint32_t word_at(const void *data, size_t index)
-{
-	const uint8_t *bytes = (const uint8_t *)data + 4 * index;
-
-	return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-}
-
 static inline void put_words(volatile uint32_t *slices, const aligned_word *words, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {

@@ -24,7 +24,8 @@ static int aes(bool encrypt, uint32_t argument, size_t length)
 {
 	uint8_t *key = memmove(buffer.bytes + argument, buffer.bytes, length);
 	int error = fulmine_aes_recryptor.load(key, 16)
-			    ?: fulmine_aes_recryptor.ecb(NULL, encrypt, key + 16, key + 16, length - 16);
+			    ?: fulmine_aes_recryptor.ecb(NULL, encrypt, key + 16, key + 16,
+							 length - 16);
 
 	memmove(buffer.bytes, key + 16, length - 16);
 	return error;

@@ -15,7 +15,7 @@
  * The paper measures only its whole chip, with the processor and leakage. Both constants are
  * fitted, so that the programs meet the energy a cycle of AES and of Keccak in table IV.
  */
-#define CYCLE_PJ 8.0
-#define SLICE_PJ 0.9 /* for each slice that a cycle reads or writes */
+#define CYCLE_PJ 7.37
+#define SLICE_PJ 1.11 /* for each slice that a cycle reads or writes */
 
 #endif /* CORE_RECRYPTOR_CONSTANTS_H */

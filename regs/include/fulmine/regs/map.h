@@ -129,6 +129,10 @@
 #define FULMINE_FACV_BASE                                0x1a142000
 #define FULMINE_FACV_SIZE                                0x200
 
+/* Recryptor */
+#define FULMINE_RECRYPTOR_BASE                           0x1a150000
+#define FULMINE_RECRYPTOR_SIZE                           0x200
+
 /* Recryptor's bank, which is also plain memory */
 #define FULMINE_CRYPTO_SRAM_BASE                         0x1a158000
 #define FULMINE_CRYPTO_SRAM_SIZE                         0x2000

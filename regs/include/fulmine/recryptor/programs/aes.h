@@ -88,7 +88,8 @@ static inline void aes_unmix_columns(struct issuer *by)
 static inline void aes_encrypt(struct issuer *by, uint32_t to, uint32_t from)
 {
 	for (uint32_t round = 0; round < AES_ROUNDS; round++) {
-		LOGIC(by, AES_BANK, AES_STATE, round == 0 ? from : AES_STATE, XOR, AES_KEYS + round);
+		LOGIC(by, AES_BANK, AES_STATE, round == 0 ? from : AES_STATE, XOR,
+		      AES_KEYS + round);
 		SHIFT(by, AES_BANK, AES_STATE, AES_STATE, SROW);
 		ISSUE(by, SUBSTITUTE, 0xf, AES_STATE, AES_STATE, false);
 		if (round < AES_ROUNDS - 1) {

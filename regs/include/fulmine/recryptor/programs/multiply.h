@@ -47,7 +47,8 @@ static inline void tabulate(const struct multiplication *m, uint32_t table)
 			reduce(m, table + power);
 		}
 		for (uint32_t low = 1; low < power; low++) {
-			LOGIC(m->by, m->banks, table + power + low, table + power, XOR, table + low);
+			LOGIC(m->by, m->banks, table + power + low, table + power, XOR,
+			      table + low);
 		}
 	}
 }

@@ -28,9 +28,11 @@ static void end(int error)
 /* With the key schedule, which the paper's algorithm repeats for every block. */
 static void aes(const char *work, const char *issuer, bool encrypt)
 {
+	const struct fulmine_aes_engine *engine = &fulmine_aes_recryptor;
+
 	begin(work, issuer);
-	end(fulmine_aes_recryptor.load(key, sizeof(key)) |
-	    fulmine_aes_recryptor.ecb(NULL, encrypt, block, block, sizeof(block)));
+	end(engine->load(key, sizeof(key))
+		    ?: engine->ecb(NULL, encrypt, block, block, sizeof(block)));
 }
 
 static void multiply(const char *work, const char *issuer, uint32_t degree)
