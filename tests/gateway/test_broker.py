@@ -152,6 +152,7 @@ def test_a_second_gateway_gets_its_share(stack, new_node):
     node = new_node()
     authority = Authority(State(node.device["state"]))
     second = Link(authority, "127.0.0.1", stack.broker.listeners.gateway_port)
+    wait_until(lambda: second.receive(0.05) or second.is_subscribed)
     share = []
     for sequence in range(10):
         node.publish(make_frame(node.device, sequence))

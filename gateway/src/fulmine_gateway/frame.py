@@ -8,7 +8,9 @@ from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+from cryptography.hazmat.primitives.hmac import HMAC
 
 from fulmine_gateway.errors import InputError
 
@@ -79,6 +81,16 @@ class KeySet:
     def _aes(self) -> algorithms.AES:
         return algorithms.AES(self.xts)
 
+    @cached_property
+    def _keyed(self) -> HMAC:
+        return HMAC(self.mac, hashes.SHA256())
+
+    def tag(self, device: str, signed: bytes | memoryview) -> bytes:
+        mac = self._keyed.copy()
+        mac.update(device.encode() + b"\0")
+        mac.update(signed)
+        return mac.finalize()[:TAG_SIZE]
+
     def cipher(self, tweak: bytes) -> Cipher[modes.XTS]:
         return Cipher(self._aes, modes.XTS(tweak))
 
@@ -121,7 +133,7 @@ def read_header(data: bytes) -> Header:
 
 
 def is_authentic(device: str, keys: KeySet, data: bytes) -> bool:
-    return hmac.compare_digest(_tag(device, keys, data[:-TAG_SIZE]), data[-TAG_SIZE:])
+    return hmac.compare_digest(keys.tag(device, memoryview(data)[:-TAG_SIZE]), data[-TAG_SIZE:])
 
 
 def decrypt(keys: KeySet, data: bytes, length: int) -> bytes:
@@ -137,7 +149,7 @@ def seal(device: str, keys: KeySet, frame: Frame) -> bytes:
     signed = header + keys.cipher(header[_TWEAK]).encryptor().update(
         payload.ljust(_XTS_BLOCK, b"\0")
     )
-    return signed + _tag(device, keys, signed)
+    return signed + keys.tag(device, signed)
 
 
 def unseal(device: str, keys: KeySet, data: bytes) -> Frame:
@@ -146,7 +158,3 @@ def unseal(device: str, keys: KeySet, data: bytes) -> Frame:
     if not is_authentic(device, keys, data):
         raise FrameError(Reason.TAG)
     return Frame(kind, stream, sequence, time_us, decrypt(keys, data, length))
-
-
-def _tag(device: str, keys: KeySet, signed: bytes) -> bytes:
-    return hmac.digest(keys.mac, device.encode() + b"\0" + signed, "sha256")[:TAG_SIZE]

@@ -4,6 +4,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from fulmine_gateway import frame
 from fulmine_gateway.errors import InputError
@@ -17,6 +18,17 @@ from fulmine_gateway.storage.ledger import Arrival, Ledger
 log = logging.getLogger(__name__)
 
 
+class Batch(NamedTuple):
+    """Messages that have been verified."""
+
+    arrivals: list[Arrival]
+    rejected: list[tuple[str, Reason]]
+
+    @property
+    def devices(self) -> set[str]:
+        return {entry.device for entry in self.arrivals} | {name for name, _ in self.rejected}
+
+
 class Intake:
     def __init__(self, registry: Registry, database: Database) -> None:
         self._registry = registry
@@ -24,24 +36,31 @@ class Intake:
         self._handlers = handlers()
 
     def take(self, messages: Iterable[Message]) -> list[Arrival]:
-        """Commit a batch, whole or not at all. Gives the frames to acknowledge."""
+        """Both steps at once."""
+        return self.commit(self.verify(messages))
+
+    def verify(self, messages: Iterable[Message]) -> Batch:
+        """The step that needs no database, so it can overlap the last batch's commit."""
         keys: dict[str, dict[int, KeySet]] = {}
-        arrivals: list[Arrival] = []
-        rejected: list[tuple[str, Reason]] = []
+        batch = Batch([], [])
         for name, data in messages:
             if name not in keys:
                 if not NAME.fullmatch(name):
                     continue  # the broker's rules let no device use such a topic
                 keys[name] = self._accepted_keys(name)
             try:
-                arrivals.append(self._verify(name, keys[name], data))
+                batch.arrivals.append(self._open(name, keys[name], data))
             except FrameError as error:
-                rejected.append((name, error.reason))
-        if not keys:
-            return []
+                batch.rejected.append((name, error.reason))
+        return batch
 
+    def commit(self, batch: Batch) -> list[Arrival]:
+        """Store a batch, whole or not at all. Gives the frames to acknowledge."""
+        arrivals, rejected = batch
+        if not (arrivals or rejected):
+            return []
         with self._database.writing() as connection:
-            ledger = Ledger(connection, keys, time.time())
+            ledger = Ledger(connection, batch.devices, time.time())
             ledger.open_streams([(entry.device, entry.header.stream) for entry in arrivals])
             settled = [arrival for arrival in arrivals if ledger.enter(arrival)]
             for name, reason in rejected:
@@ -58,7 +77,7 @@ class Intake:
             return {}
         return device.accepted if device else {}
 
-    def _verify(self, name: str, accepted: dict[int, KeySet], data: bytes) -> Arrival:
+    def _open(self, name: str, accepted: dict[int, KeySet], data: bytes) -> Arrival:
         if not accepted:
             raise FrameError(Reason.DEVICE)
         header = frame.read_header(data)
@@ -77,6 +96,10 @@ class Intake:
         try:
             content = handler.read(frame.decrypt(keys, data, header.length))
         except ValueError:
+            return False, None, None
+        except Exception:
+            # A decoder's fault must not cost the batch its commit, or this frame its place.
+            log.exception("cannot read a frame of kind %d", header.kind)
             return False, None, None
         return True, content, handler.position(content) if handler.position else None
 

@@ -3,17 +3,20 @@
 import hmac
 import secrets
 import select
+import socket
 import ssl
 import time
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import NamedTuple
 
-from paho.mqtt import client as mqtt
-from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
-
+from fulmine_gateway.mqtt import Session
 from fulmine_gateway.pki import GATEWAY_USER, Authority
 
 _KEEPALIVE_S = 30
-_HANDSHAKE_S = 30.0
+_HANDSHAKE_S = 10.0
+_TLS_RECORD = 1 << 14
+# The broker stops at 1,000 unconfirmed messages. It hears of a quarter of that at a time.
+_CONFIRMATION_BYTES = 1000
 
 # A batch is one transaction, so these bound the gateway's memory and an acknowledgement's delay.
 _BATCH_MESSAGES = 4000
@@ -47,74 +50,76 @@ class Link:
         # The authority signs one server certificate only, so that is the broker under any name.
         context.check_hostname = False
 
-        self._batch: list[Message] = []
-        self._batch_bytes = 0
-        self._subscribed = False
         self.is_behind = False
-        self._client = client = mqtt.Client(
-            CallbackAPIVersion.VERSION2, f"{GATEWAY_USER}-{secrets.token_hex(7)}"
+        self._session = Session(
+            f"{GATEWAY_USER}-{secrets.token_hex(7)}",
+            f"$share/{shared_group(authority)}/fulmine/+/up",
+            _KEEPALIVE_S,
         )
-        client.tls_set_context(context)
-        client.max_inflight_messages = 0
-        client.on_message = self._on_message
-        client.on_subscribe = self._on_subscribe
-        # With this set, packets wait for `loop_write` and leave together.
-        client.on_socket_register_write = lambda *_: None
-        client.connect(host, port, _KEEPALIVE_S)
-        self._readable = select.poll()
-        self._readable.register(self._socket(), select.POLLIN)
-        client.subscribe(f"$share/{shared_group(authority)}/fulmine/+/up", qos=1)
-        deadline = time.monotonic() + _HANDSHAKE_S
-        while not self._subscribed:
-            if time.monotonic() > deadline:
-                raise TimeoutError("the broker does not answer")
-            self._exchange(0.1)
+        with socket.create_connection((host, port), _HANDSHAKE_S) as plain:
+            plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            self._socket = context.wrap_socket(plain)
+        self._socket.setblocking(False)
+        self._poll = select.poll()
+        self._heard_at = self._pinged_at = time.monotonic()
+
+    @property
+    def is_subscribed(self) -> bool:
+        return self._session.is_subscribed
 
     def receive(self, timeout_s: float) -> list[Message]:
         """The messages that have arrived, after waiting up to `timeout_s` for the first."""
-        self._exchange(timeout_s)
-        self.is_behind = not self._has_room()
-        batch, self._batch, self._batch_bytes = self._batch, [], 0
+        batch: list[Message] = []
+        size = 0
+        self.is_behind = False
+        while not self.is_behind and (data := self._read(timeout_s)):
+            timeout_s = 0
+            for topic, payload in self._session.feed(data):
+                batch.append(Message(topic.split("/")[1], payload))
+                size += len(payload)
+            self.is_behind = len(batch) >= _BATCH_MESSAGES or size >= _BATCH_BYTES
+            if len(self._session.unsent) >= _CONFIRMATION_BYTES:
+                self.flush()
+        self._keep_alive()
+        self.flush()
         return batch
 
     def send(self, device: str, data: bytes) -> None:
-        _check(self._client.publish(f"fulmine/{device}/down", data, qos=1).rc)
+        """The message leaves with the next `flush` or `receive`."""
+        self._session.publish(f"fulmine/{device}/down", data)
+
+    def flush(self) -> None:
+        """Write as much as the connection takes without waiting."""
+        unsent = self._session.unsent
+        with suppress(ssl.SSLWantWriteError):
+            while unsent:
+                del unsent[: self._socket.write(unsent[:_TLS_RECORD])]
 
     def close(self) -> None:
-        self._client.disconnect()
-        self._client.loop_write()
-        if connection := self._client.socket():
-            connection.close()
+        self._socket.close()
 
-    def _exchange(self, timeout_s: float) -> None:
-        client = self._client
-        _check(client.loop_write())
-        while self._has_room() and self._is_readable(timeout_s):
-            _check(client.loop_read())
-            timeout_s = 0
-        _check(client.loop_write())
-        _check(client.loop_misc())
+    def _read(self, timeout_s: float) -> bytes | None:
+        while True:
+            try:
+                data = self._socket.read(_TLS_RECORD)
+            except (ssl.SSLWantReadError, ssl.SSLWantWriteError):
+                self.flush()
+                writable = select.POLLOUT if self._session.unsent else 0
+                self._poll.register(self._socket, select.POLLIN | writable)
+                if not self._poll.poll(timeout_s * 1000):
+                    return None
+            else:
+                if not data:
+                    raise ConnectionError("the broker has closed the connection")
+                self._heard_at = time.monotonic()
+                return data
 
-    def _has_room(self) -> bool:
-        return len(self._batch) < _BATCH_MESSAGES and self._batch_bytes < _BATCH_BYTES
-
-    def _is_readable(self, timeout_s: float) -> bool:
-        return bool(self._socket().pending() or self._readable.poll(timeout_s * 1000))
-
-    def _socket(self) -> ssl.SSLSocket:
-        connection = self._client.socket()
-        if not isinstance(connection, ssl.SSLSocket):
-            raise ConnectionError("broker: the connection is closed")
-        return connection
-
-    def _on_message(self, _client: mqtt.Client, _data: Any, message: mqtt.MQTTMessage) -> None:
-        self._batch.append(Message(message.topic.split("/")[1], bytes(message.payload)))
-        self._batch_bytes += len(message.payload)
-
-    def _on_subscribe(self, *_: Any) -> None:
-        self._subscribed = True
-
-
-def _check(code: MQTTErrorCode) -> None:
-    if code != MQTTErrorCode.MQTT_ERR_SUCCESS:
-        raise ConnectionError(f"broker: {mqtt.error_string(code)}")
+    def _keep_alive(self) -> None:
+        now = time.monotonic()
+        if self._session.is_pinging:
+            # Under a backlog the answer waits behind messages, which show as well that it lives.
+            if now - max(self._pinged_at, self._heard_at) > _KEEPALIVE_S:
+                raise TimeoutError("the broker does not answer")
+        elif now - self._pinged_at > _KEEPALIVE_S / 2:
+            self._pinged_at = now
+            self._session.ping()

@@ -15,7 +15,7 @@ import httpx
 from sqlalchemy import func, select
 
 from fulmine.bench import Options, Row, _subscriber
-from fulmine.bench._fleet import Device, connected_fleet, eeg_frame
+from fulmine.bench._fleet import PATIENCE_S, Device, connected_fleet, eeg_frame
 from fulmine.tools import conda
 from fulmine_gateway import stack
 from fulmine_gateway.archive import Archive
@@ -25,7 +25,6 @@ from fulmine_gateway.link import Message
 from fulmine_gateway.state import State
 from fulmine_gateway.storage.schema import frames
 
-_PATIENCE_S = 300
 _WINDOWS_AN_HOUR = 7200
 
 
@@ -97,11 +96,13 @@ class _Rig:
         return int(self._archive.rows(select(func.max(frames.c.id)))[0][0] or 0)
 
     def _await_stored(self, goal: int) -> None:
-        deadline = time.monotonic() + _PATIENCE_S
+        deadline = time.monotonic() + PATIENCE_S
         while self._stored() < goal:
             if time.monotonic() > deadline:
                 raise FulmineError("the gateway did not store every frame")
             time.sleep(0.01)
+        # The acknowledgements of a batch leave together.
+        self._fleet[-1].await_acknowledgement()
 
 
 def measure_intake(options: Options) -> list[Row]:
@@ -137,7 +138,7 @@ def measure_dashboard(options: Options) -> Row:
         httpx.Client(
             base_url=f"{running.endpoints.http_url}/api/v1/",
             headers={"authorization": f"Bearer {running.endpoints.token}"},
-            timeout=_PATIENCE_S,
+            timeout=PATIENCE_S,
             trust_env=False,
         ) as api,
     ):

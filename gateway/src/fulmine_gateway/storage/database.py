@@ -39,7 +39,6 @@ _SQLITE_SETTINGS = (
     "synchronous = FULL",  # an acknowledged frame survives a power cut
     "foreign_keys = ON",
     "wal_autocheckpoint = 2048",  # pages; a batch alone is larger than the default
-    "cache_size = -32768",  # kB
 )
 
 

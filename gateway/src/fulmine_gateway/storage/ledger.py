@@ -5,9 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from fulmine_gateway.frame import TAG_SIZE, Header, Reason
+from fulmine_gateway.storage.bulk import insert_rows, update_rows
 from fulmine_gateway.storage.database import upsert
 from fulmine_gateway.storage.schema import devices, frames, gaps, rejections, streams
 
@@ -66,8 +67,6 @@ _DELETE_GAP = delete(gaps).where(_OF_STREAM, gaps.c.last == bindparam("last"))
 _STORED_FRAME = select(frames.c.data).where(
     frames.c.stream_id == bindparam("of_stream"), frames.c.sequence == bindparam("sequence")
 )
-_SAVE_DEVICE = update(devices).where(devices.c.name == bindparam("key"))
-_SAVE_STREAM = update(streams).where(streams.c.id == bindparam("key"))
 
 
 class Ledger:
@@ -88,7 +87,7 @@ class Ledger:
         if unknown := [key for key in wanted if key not in self._streams]:
             fresh = {"length": 0, "stored": 0, "first_seen": self.now, "started": self.now}
             rows = [{"device": name, "stream": stream, **fresh} for name, stream in unknown]
-            self.connection.execute(insert(streams), rows)
+            insert_rows(self.connection, streams, rows)
             self._load_streams(dict.fromkeys(unknown))
 
     def stream(self, device: str, stream: int) -> StreamBook:
@@ -143,24 +142,23 @@ class Ledger:
                 "position": arrival.position,
                 "data": arrival.data,
             }
-            for (stream_id, sequence), arrival in self._new.items()
+            # In the order of the indexes, so that a small cache is enough.
+            for (stream_id, sequence), arrival in sorted(self._new.items())
         ]
-        if rows:
-            self.connection.execute(insert(frames), rows)
+        insert_rows(self.connection, frames, rows)
         return list(self._new.values())
 
     def store_counters(self) -> None:
-        execute = self.connection.execute
-        execute(_SAVE_DEVICE, [{"key": n, **book.columns()} for n, book in self._devices.items()])
-        if books := self._streams.values():
-            rows = [
-                {"key": book.id, "length": book.length, "stored": book.stored} for book in books
-            ]
-            execute(_SAVE_STREAM, rows)
+        rows = [{"name": name, **book.columns()} for name, book in self._devices.items()]
+        update_rows(self.connection, devices, rows)
+        rows = [
+            {"id": b.id, "length": b.length, "stored": b.stored} for b in self._streams.values()
+        ]
+        update_rows(self.connection, streams, rows)
         if self._rejections:
             statement = upsert(self.connection, rejections)
             total = rejections.c.frames + statement.excluded.frames
-            execute(
+            self.connection.execute(
                 statement.on_conflict_do_update(
                     index_elements=["device", "reason"],
                     set_={"frames": total, "last_seen": self.now},
