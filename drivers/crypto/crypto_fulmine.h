@@ -78,7 +78,7 @@ struct crypto_fulmine_backend {
 	uint16_t key_caps;
 	bool (*supports)(enum crypto_fulmine_op op, size_t key_length);
 	/* Optional. Keeps the hardware powered for as long as the device is locked. It nests. */
-	void (*hold)(bool hold);
+	void (*hold)(const struct device *dev, bool hold);
 	/* Loads the session's key. */
 	int (*load)(const struct device *dev, const struct crypto_fulmine_session *session);
 	/* Wipes the key that was loaded last. */

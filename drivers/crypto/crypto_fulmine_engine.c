@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <fulmine/hal/board.h>
+#include <fulmine/sleep.h>
 
 #include "crypto_fulmine_engine.h"
 
@@ -14,17 +15,38 @@ static const struct fulmine_aes_engine *aes_of(const struct device *dev)
 	return backend->engine->aes;
 }
 
+static void turn_off(const struct device *dev)
+{
+	struct crypto_fulmine_engine_data *data = dev->data;
+
+	if (data->keyed) {
+		aes_of(dev)->unload();
+		data->keyed = false;
+	}
+}
+
+void crypto_fulmine_engine_hold(const struct device *dev, bool hold)
+{
+	struct crypto_fulmine_engine_data *data = dev->data;
+
+	if (hold) {
+		data->holds++;
+		fulmine_cluster_hold();
+		return;
+	}
+	if (--data->holds == 0) {
+		turn_off(dev);
+	}
+	fulmine_cluster_release();
+}
+
 int crypto_fulmine_engine_claim(const struct device *dev)
 {
-	struct crypto_fulmine_data *data = dev->data;
-
 	if (k_is_in_isr()) {
 		return -EPERM;
 	}
 	crypto_fulmine_lock(dev);
-	if (data->loaded != NULL) {
-		crypto_fulmine_unload(data->loaded);
-	}
+	turn_off(dev);
 	return 0;
 }
 
@@ -43,29 +65,45 @@ static int read_key(const struct crypto_fulmine_session *session, uint8_t key[MA
 	return length == -EACCES ? -EACCES : length < session->key_length ? -ENOENT : 0;
 }
 
-int crypto_fulmine_engine_load(const struct device *dev,
-			       const struct crypto_fulmine_session *session)
+/* Loads the key unless it is there. With a tweak, it also begins an XTS unit. */
+static int turn_on(const struct crypto_fulmine_session *session, const uint8_t *tweak)
 {
-	/* XTS loads each of its two keys at the start of a unit. */
-	if (session->mode == OP_XTS) {
+	struct crypto_fulmine_engine_data *data = session->dev->data;
+	const struct fulmine_aes_engine *aes = aes_of(session->dev);
+	size_t length = session->key_length;
+
+	if (data->keyed && tweak == NULL) {
 		return 0;
 	}
 
 	uint8_t key[MAX_KEY_SIZE];
 	int error = read_key(session, key);
 
-	if (error == 0) {
-		error = aes_of(dev)->load(key, session->key_length);
+	if (error == 0 && tweak != NULL) {
+		error = fulmine_aes_xts_begin(&data->unit, aes, key, length, session->encrypt,
+					      tweak);
+	} else if (error == 0) {
+		error = aes->load(key, session->mode == OP_XTS ? length / 2 : length);
 	}
 	fulmine_modes_wipe(key, sizeof(key));
+	/* Also after an error, which the caller follows with an unload. */
+	data->keyed = true;
 	return error;
+}
+
+int crypto_fulmine_engine_load(const struct device *dev,
+			       const struct crypto_fulmine_session *session)
+{
+	ARG_UNUSED(session);
+	turn_off(dev);
+	return 0;
 }
 
 void crypto_fulmine_engine_unload(const struct device *dev)
 {
 	struct crypto_fulmine_engine_data *data = dev->data;
 
-	aes_of(dev)->unload();
+	turn_off(dev);
 	fulmine_modes_wipe(&data->unit, sizeof(data->unit));
 }
 
@@ -73,33 +111,15 @@ int crypto_fulmine_engine_ecb(void *session, bool encrypt, const uint8_t *in, ui
 			      size_t length)
 {
 	const struct device *dev = ((struct crypto_fulmine_session *)session)->dev;
+	int error = turn_on(session, NULL);
 
-	return aes_of(dev)->ecb(NULL, encrypt, in, out, length);
-}
-
-static int begin_unit(struct fulmine_aes_xts *unit, const struct crypto_fulmine_job *job)
-{
-	const struct crypto_fulmine_session *session = job->session;
-	uint8_t key[MAX_KEY_SIZE];
-	int error = read_key(session, key);
-
-	if (error == 0) {
-		error = fulmine_aes_xts_begin(unit, aes_of(session->dev), key, session->key_length,
-					      session->encrypt, job->iv);
-	}
-	fulmine_modes_wipe(key, sizeof(key));
-	return error;
+	return error != 0 ? error : aes_of(dev)->ecb(NULL, encrypt, in, out, length);
 }
 
 int crypto_fulmine_engine_xts(const struct crypto_fulmine_job *job)
 {
 	struct crypto_fulmine_engine_data *data = job->session->dev->data;
-
-	if (job->op != OP_XTS) {
-		return -ENOTSUP;
-	}
-
-	int error = job->has_iv ? begin_unit(&data->unit, job) : 0;
+	int error = turn_on(job->session, job->has_iv ? job->iv : NULL);
 
 	return error != 0 ? error
 			  : fulmine_aes_xts_update(&data->unit, job->in, job->out, job->length);

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The backend that the options of the board share, over their AES and hash engines in the HAL. */
+/*
+ * The backend that the options of the board share, over their AES and hash engines in the HAL.
+ * They draw power while on, so one holds a key only for as long as its device is locked.
+ */
 
 #ifndef FULMINE_DRIVERS_CRYPTO_FULMINE_ENGINE_H_
 #define FULMINE_DRIVERS_CRYPTO_FULMINE_ENGINE_H_
@@ -19,6 +22,9 @@ struct crypto_fulmine_engine {
 struct crypto_fulmine_engine_data {
 	struct crypto_fulmine_data common;
 	struct fulmine_aes_xts unit;
+	unsigned int holds;
+	/* The engine is on, with the key of the session that counts as loaded. */
+	bool keyed;
 };
 
 /*
@@ -33,6 +39,7 @@ struct crypto_fulmine_engine_data {
 	static const struct crypto_fulmine_backend option_backend = {                              \
 		.key_caps = CAP_RAW_KEY | CAP_OPAQUE_KEY_HNDL,                                     \
 		.supports = crypto_fulmine_supports_##keys,                                        \
+		.hold = crypto_fulmine_engine_hold,                                                \
 		.load = crypto_fulmine_engine_load,                                                \
 		.unload = crypto_fulmine_engine_unload,                                            \
 		.ecb = crypto_fulmine_engine_ecb,                                                  \
@@ -51,6 +58,7 @@ struct crypto_fulmine_engine_data {
  */
 int crypto_fulmine_engine_claim(const struct device *dev);
 
+void crypto_fulmine_engine_hold(const struct device *dev, bool hold);
 int crypto_fulmine_engine_load(const struct device *dev,
 			       const struct crypto_fulmine_session *session);
 void crypto_fulmine_engine_unload(const struct device *dev);

@@ -172,10 +172,11 @@ static void hwcrypt_unload(const struct device *dev)
 	fulmine_hal_hwcrypt_clear();
 }
 
-static void hwcrypt_hold(bool hold)
+static void hwcrypt_hold(const struct device *dev, bool hold)
 {
 	static unsigned int power_losses;
 
+	ARG_UNUSED(dev);
 	if (!hold) {
 		fulmine_cluster_release();
 		return;

@@ -12,7 +12,7 @@ void crypto_fulmine_lock(const struct device *dev)
 
 	k_mutex_lock(&data->lock, K_FOREVER);
 	if (backend->hold != NULL) {
-		backend->hold(true);
+		backend->hold(dev, true);
 	}
 }
 
@@ -22,7 +22,7 @@ void crypto_fulmine_unlock(const struct device *dev)
 	struct crypto_fulmine_data *data = dev->data;
 
 	if (backend->hold != NULL) {
-		backend->hold(false);
+		backend->hold(dev, false);
 	}
 	k_mutex_unlock(&data->lock);
 }

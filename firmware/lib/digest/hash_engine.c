@@ -9,17 +9,6 @@
 #define LENGTH_BYTES  8
 #define KECCAK_BYTES  200
 
-size_t fulmine_hash_digest_size(enum fulmine_hash_algorithm algorithm)
-{
-	static const uint8_t sizes[] = {
-		[FULMINE_HASH_MD5] = 16,      [FULMINE_HASH_SHA1] = 20,
-		[FULMINE_HASH_SHA3_224] = 28, [FULMINE_HASH_SHA3_256] = 32,
-		[FULMINE_HASH_SHA3_384] = 48, [FULMINE_HASH_SHA3_512] = 64,
-	};
-
-	return sizes[algorithm];
-}
-
 static bool is_sponge(const struct fulmine_hash *hash)
 {
 	return hash->engine->algorithm >= FULMINE_HASH_SHA3_224;

@@ -22,9 +22,15 @@ DESIGNS = {
         "FAC-V",
         85,
         "Artix-7 FPGA",
-        "On the hart's clock; the paper ran 65 MHz. RoCC with memory access, rolled. The power is the FPGA tool's estimate.",
+        "On the hart's clock; the paper ran 65 MHz. RoCC with memory access, rolled. "
+        "The power is the FPGA tool's estimate.",
     ),
-    Engine.RECRYPTOR: Design("Recryptor", 85, "", ""),
+    Engine.RECRYPTOR: Design(
+        "Recryptor",
+        85,
+        "40 nm, 0.7 V",
+        "On the hart's clock; the paper ran 28.8 MHz. The energy is that of its whole test chip.",
+    ),
     Engine.HASK: Design("HASK", 1250, "", ""),
     Engine.SOFTWARE: Design("Software, 1 core", *_CLUSTER, "Portable C with one S-box table."),
     Engine.CLUSTER: Design("Software, 4 cores", *_CLUSTER, "The same, a block to each hart."),

@@ -47,7 +47,12 @@ struct fulmine_hash {
 	uint8_t block[144];
 };
 
-size_t fulmine_hash_digest_size(enum fulmine_hash_algorithm algorithm);
+static inline size_t fulmine_hash_digest_size(enum fulmine_hash_algorithm algorithm)
+{
+	static const uint8_t sizes[] = {16, 20, 28, 32, 48, 64};
+
+	return sizes[algorithm];
+}
 
 void fulmine_hash_start(struct fulmine_hash *hash, const struct fulmine_hash_engine *engine);
 
