@@ -30,6 +30,7 @@ FUNCTIONS = {
     "ledger": (c_size_t, [c_void_p, c_char_p, c_size_t]),
     "read": (c_uint32, [c_void_p, c_uint32, c_uint64, c_uint32]),
     "write": (None, [c_void_p, c_uint32, c_uint64, c_uint32, c_uint32]),
+    "execute": (c_bool, [c_void_p, c_uint32, c_uint64, c_uint32, c_uint32, c_uint32, c_void_p]),
 }
 
 
@@ -73,6 +74,14 @@ class BareChip:
                 c_uint32.from_address(pointer).value = value
         else:
             self._core.fulmine_chip_write(self._chip, hart, instructions, address, value)
+
+    def execute(self, hart, instructions, instruction, rs1, rs2):
+        result = c_uint32()
+        legal = self._core.fulmine_chip_execute(
+            self._chip, hart, instructions, instruction, rs1, rs2, ctypes.byref(result)
+        )
+        assert legal, f"the instruction {instruction:#010x} traps, which the player cannot follow"
+        return result.value
 
     @property
     def deadline(self):

@@ -19,6 +19,7 @@
 #define MIP_WAKE   3
 #define UART_LSR   0x14
 #define LSR_READY  0x20
+#define XD         4
 
 #define position   s0
 #define own_timer  s1
@@ -98,6 +99,26 @@ part peek
 	lw a0, 0(a1)
 	j fetch
 end peek
+
+	/* RoCC's instructions on custom-0, by funct7 and funct3. The one with a result has no source. */
+	.macro custom function, operands
+part custom_\function\()_\operands
+	.if \operands == XD
+	.insn r CUSTOM_0, XD, \function, a0, zero, zero
+	beq a0, a2, fetch
+	.else
+	.insn r CUSTOM_0, \operands, \function, zero, a1, a2
+	j fetch
+	.endif
+end custom_\function\()_\operands
+	j differ
+	.endm
+
+	.irp function, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+	.irp operands, 1, 2, 3, XD
+	custom \function, \operands
+	.endr
+	.endr
 
 part wake
 	csrr a0, mip

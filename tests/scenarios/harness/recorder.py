@@ -9,6 +9,7 @@ from scenarios.harness import board, player
 from scenarios.harness.bare import BareChip
 
 HARTS = 4
+CUSTOM_0, XS2, XS1, XD = 0x0B, 1, 2, 4
 PLIC_ENABLE, PLIC_CLAIM = PLIC.base + 0x2000, PLIC.base + 0x200004
 
 # The boot ROM's instructions from its load of BOOT, where a hart's clock starts, to the entry.
@@ -83,6 +84,16 @@ class Recorder:
     def write(self, address, value):
         value &= 0xFFFFFFFF
         self.bare.write(self._hart, self._step("write", address, value), address, value)
+
+    def custom(self, function, rs1=None, rs2=None):
+        """A RoCC instruction with this funct7. Without a source register, it has a result."""
+        operands = XS1 * (rs1 is not None) | XS2 * (rs2 is not None) or XD
+        op, sources = f"custom_{function:d}_{operands}", (rs1 or 0, rs2 or 0)
+        instruction = function << 25 | operands << 12 | CUSTOM_0
+        result = self.bare.execute(self._hart, self._step(op, *sources), instruction, *sources)
+        if operands == XD:
+            self.steps[-1] = op, 0, result
+        return result
 
     def store(self, address, data):
         """Put bytes in memory at an aligned address, with zeros to the end of the last word."""
