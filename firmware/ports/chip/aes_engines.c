@@ -8,6 +8,7 @@ static const struct fulmine_aes_engine *const engines[] = {
 	&fulmine_aes_cluster,
 #ifndef __ZEPHYR__ /* where the options have drivers */
 	&fulmine_aes_facv,
+	&fulmine_aes_recryptor,
 #endif
 };
 
