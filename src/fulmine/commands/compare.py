@@ -63,9 +63,11 @@ def _print_tables(rows: list[Row]) -> None:
             table.add_row(engine, *map(figure, own))
         console.print(table)
 
-    table = Table("engine", Column("MHz", justify="right"), "process", "", box=box.SIMPLE_HEAD)
+    clocks = (Column(title, justify="right") for title in ("MHz here", "in its paper"))
+    table = Table("engine", *clocks, "process", "", box=box.SIMPLE_HEAD)
     for engine in engines:
         design = DESIGNS[Engine(engine)]
-        table.add_row(engine, f"{design.clock_mhz:,g}", design.process, design.remark)
+        megahertz = f"{design.clock_mhz:,g}", f"{design.paper_clock_mhz:,g}"
+        table.add_row(engine, *megahertz, design.process, design.remark)
     console.print(table)
     console.print("Clocks and processes differ, and nothing is rescaled.")

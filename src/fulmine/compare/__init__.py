@@ -37,6 +37,7 @@ class Row:
     """The engine, the harts that drive it, and the chip's standing power."""
     engine_uj: float
     clock_mhz: float
+    paper_clock_mhz: float
     process: str
 
 
@@ -74,6 +75,7 @@ def run(
                     energy_uj=cost.chip_uj,
                     engine_uj=done.ledger["regions"][region]["units_uj"].get(engine, 0.0),
                     clock_mhz=design.clock_mhz,
+                    paper_clock_mhz=design.paper_clock_mhz,
                     process=design.process,
                 )
             )

@@ -8,30 +8,32 @@ from fulmine.launch.options import Engine
 class Design(NamedTuple):
     title: str
     clock_mhz: float
+    """On this board."""
+    paper_clock_mhz: float
     process: str
     remark: str
 
 
-_CLUSTER = 85, "65 nm, 0.8 V"
+_CLUSTER_MHZ = 85
+_FULMINE = _CLUSTER_MHZ, _CLUSTER_MHZ, "65 nm, 0.8 V"
 
 DESIGNS = {
-    Engine.HWCRYPT: Design(
-        "HWCRYPT", *_CLUSTER, "The DMA brings the message through L1. XTS is in hardware."
-    ),
+    Engine.HWCRYPT: Design("HWCRYPT", *_FULMINE, "The DMA brings the message through L1."),
     Engine.FAC_V: Design(
         "FAC-V",
-        85,
+        _CLUSTER_MHZ,
+        65,
         "Artix-7 FPGA",
-        "On the hart's clock; the paper ran 65 MHz. RoCC with memory access, rolled. "
-        "The power is the FPGA tool's estimate.",
+        "RoCC with memory access, rolled. Its power is an FPGA's.",
     ),
     Engine.RECRYPTOR: Design(
         "Recryptor",
-        85,
+        _CLUSTER_MHZ,
+        28.8,
         "40 nm, 0.7 V",
-        "On the hart's clock; the paper ran 28.8 MHz. The energy is that of its whole test chip.",
+        "Its energy is that of its whole test chip.",
     ),
-    Engine.HASK: Design("HASK", 1250, "", ""),
-    Engine.SOFTWARE: Design("Software, 1 core", *_CLUSTER, "Portable C with one S-box table."),
-    Engine.CLUSTER: Design("Software, 4 cores", *_CLUSTER, "The same, a block to each hart."),
+    Engine.HASK: Design("HASK", 1250, 1250, "32 nm", ""),
+    Engine.SOFTWARE: Design("Software, 1 core", *_FULMINE, "Portable C with one S-box table."),
+    Engine.CLUSTER: Design("Software, 4 cores", *_FULMINE, "The same, a block to each hart."),
 }
