@@ -20,11 +20,11 @@ class Vector(NamedTuple):
     tweak: bytes = b""
 
 
-def nist_ecb(name):
+def nist_ecb(name, bits=128):
     """The AES-128 cases of one of NIST_ECB_SETS."""
     return [
         Vector(int(case["COUNT"]), *_bytes(case, "KEY", "PLAINTEXT", "CIPHERTEXT"))
-        for case in _cases(_nist(f"ECB/ECB{name}128.rsp"))
+        for case in _cases(_nist(f"ECB/ECB{name}{bits}.rsp"))
     ]
 
 
