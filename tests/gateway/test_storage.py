@@ -94,8 +94,9 @@ def test_frames_are_encrypted_at_rest_and_checked_when_read(feed):
     data = feed.frame(0, b"a patient's plain samples")
     feed.take(data)
     assert feed.archive.row(select(schema.frames.c.data)).data == data
+    altered = data[:40] + bytes([data[40] ^ 1]) + data[41:]
     with feed.archive.database.writing() as connection:
-        connection.execute(update(schema.frames).values(data=data[:40] + b"x" + data[41:]))
+        connection.execute(update(schema.frames).values(data=altered))
     with pytest.raises(FulmineError, match="does not match"):
         feed.archive.frame("node-1", 1, 0)
 
