@@ -29,7 +29,7 @@ public partial class Hart
         if (result is null)
         {
             // Writing the PC keeps it at this instruction, which is where mepc must point.
-            SetRegister((int)CPU.RiscV32Registers.PC, PC);
+            PC = PC.RawValue;
             RaiseException(IllegalInstruction);
         }
         else if ((instruction & HasRd) != 0 && rd != 0)
