@@ -21,7 +21,7 @@ class Vector(NamedTuple):
 
 
 def nist_ecb(name, bits=128):
-    """The AES-128 cases of one of NIST_ECB_SETS."""
+    """The cases of one of NIST_ECB_SETS for a key size."""
     return [
         Vector(int(case["COUNT"]), *_bytes(case, "KEY", "PLAINTEXT", "CIPHERTEXT"))
         for case in _cases(_nist(f"ECB/ECB{name}{bits}.rsp"))
