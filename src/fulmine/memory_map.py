@@ -50,6 +50,7 @@ I2C = Range(0x1A134000, 0x1000, irq=4)
 FACV = Range(0x1A142000, 0x200)
 RECRYPTOR = Range(0x1A150000, 0x200)
 CRYPTO_SRAM = Range(0x1A158000, 0x2000)
+HASK = Range(0x1A160000, 0x200, irq=15)
 L2 = Range(0x1C000000, 0x30000)
 FLASH = Range(0x20000000, 0x1000000)
 CLINT_HZ = 10000000
@@ -85,6 +86,7 @@ DEVICES = {
     "watchdog": WATCHDOG,
     "facv": FACV,
     "recryptor": RECRYPTOR,
+    "hask": HASK,
 }
 
 REGISTERS = {
@@ -291,5 +293,27 @@ REGISTERS = {
         "ROTATE": Register(0x18, 1, "w"),
         "SUBSTITUTE": Register(0x1C, 1, "w"),
         "START": Register(0x20, 1, "w"),
+    },
+    "hask": {
+        "POWER": Register(0x0, 1, "rw"),
+        "SRC": Register(0x4, 1, "rw"),
+        "DST": Register(0x8, 1, "rw"),
+        "LENGTH": Register(0xC, 1, "rw"),
+        "SNPS": Register(0x10, 1, "rw"),
+        "ADDRESS": Register(0x14, 1, "rw"),
+        "START": Register(0x18, 1, "w"),
+        "FAULT": Register(0x1C, 1, "r"),
+        "CYCLES": Register(0x20, 1, "r"),
+        "DYNAMIC_FJ": Register(0x24, 1, "r"),
+        "LEAKAGE_FJ": Register(0x28, 1, "r"),
+        "INPUT": Register(0x40, 8, "rw"),
+        "OUTPUT": Register(0x60, 8, "rw"),
+        "JOB_STATUS": Register(0x100, 1, "r"),
+        "JOB_SUBMITTED": Register(0x104, 1, "r"),
+        "JOB_DONE": Register(0x108, 1, "r"),
+        "JOB_WAIT": Register(0x10C, 1, "w"),
+        "JOB_IRQ_ENABLE": Register(0x110, 1, "rw"),
+        "JOB_IRQ_STATUS": Register(0x114, 1, "rw"),
+        "JOB_ERROR": Register(0x118, 1, "rw"),
     },
 }

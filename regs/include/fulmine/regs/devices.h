@@ -22,6 +22,7 @@
 	X(entropy, entropy, 0x1a121000, 0x200, 0, 0) \
 	X(watchdog, watchdog, 0x1a122000, 0x200, 12, 0) \
 	X(facv, facv, 0x1a142000, 0x200, 0, 0) \
-	X(recryptor, recryptor, 0x1a150000, 0x200, 0, 0)
+	X(recryptor, recryptor, 0x1a150000, 0x200, 0, 0) \
+	X(hask, hask, 0x1a160000, 0x200, 15, 21)
 
 #endif /* FULMINE_REGS_DEVICES_H */

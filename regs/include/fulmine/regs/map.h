@@ -137,6 +137,12 @@
 #define FULMINE_CRYPTO_SRAM_BASE                         0x1a158000
 #define FULMINE_CRYPTO_SRAM_SIZE                         0x2000
 
+/* HASK */
+#define FULMINE_HASK_BASE                                0x1a160000
+#define FULMINE_HASK_SIZE                                0x200
+#define FULMINE_HASK_IRQ                                 15
+#define FULMINE_HASK_EVENT                               21
+
 /* L2, the main memory */
 #define FULMINE_L2_BASE                                  0x1c000000
 #define FULMINE_L2_SIZE                                  0x30000
