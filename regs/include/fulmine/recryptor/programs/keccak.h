@@ -41,7 +41,10 @@ static inline void keccak_rho_pi(struct issuer *by, uint32_t state)
 		{41, 45, 15, 21, 8}, {18, 2, 61, 56, 14},
 	};
 
+	/* Unrolled, a hart need not work out each command. */
+#pragma GCC unroll 5
 	for (uint32_t y = 0; y < KECCAK_SIDE; y++) {
+#pragma GCC unroll 5
 		for (uint32_t x = 0; x < KECCAK_SIDE; x++) {
 			uint32_t to = KECCAK_MOVED + (2 * x + 3 * y) % KECCAK_SIDE;
 
