@@ -9,11 +9,12 @@ from scenarios.harness import board
 from scenarios.harness.bare import BareChip
 
 from fulmine.memory_map import CRYPTO_SRAM, DEVICES, REGISTERS
-from support import recryptor
+from support import recryptor, vectors
 from support.cli import fulmine
 
 FIRST_BYTE = {163: 32, 233: 0, 283: 0, 409: 0}
 """Where an element begins in its row: the paper's table III."""
+AES_BYTES = slice(40, 56)
 
 
 class Bank:
@@ -39,6 +40,13 @@ class Bank:
             )
         cycles, _ = self.run(recryptor.start(f"MULTIPLY_{degree}", to, 0, 1))
         return int.from_bytes(self._memory[64 * to + first :][:size], "little"), cycles
+
+    def aes(self, program, key, block):
+        self._memory[AES_BYTES] = key
+        self.run(recryptor.start("AES_EXPAND"))
+        self._memory[AES_BYTES] = block
+        self.run(recryptor.start(program))
+        return self._memory[AES_BYTES]
 
     def _nanojoules(self):
         return 1e3 * json.loads(self._chip.ledger())["units_uj"]["recryptor"]
@@ -69,6 +77,17 @@ def table_ii_cycles(degree):
     """The paper's count for a window of 4 bits: two cycles an operation, one for a mere read."""
     steps = -(-degree // 4) - 1
     return 2 * (2 * (14 + 3 + 2) + 1 + 3 * steps) + 2 * steps
+
+
+@pytest.mark.parametrize("name", vectors.NIST_ECB_SETS)
+def test_aes_gives_every_one_of_nists_answers(bank, name):
+    cases = vectors.nist_ecb(name)
+    assert cases
+    for case in cases:
+        for at in range(0, len(case.plaintext), 16):
+            plain, sealed = case.plaintext[at : at + 16], case.ciphertext[at : at + 16]
+            assert bank.aes("AES_ENCRYPT", case.key, plain) == sealed
+            assert bank.aes("AES_DECRYPT", case.key, sealed) == plain
 
 
 @pytest.mark.parametrize("degree", recryptor.MODULI)
