@@ -57,6 +57,7 @@ format: .venv/installed-dev
 
 regs: .venv/installed-dev
 	$(BIN)/python -m regs.generate
+	$(BIN)/python -m fulmine.hask.generate
 
 clean:
 	rm -rf .venv build

@@ -19,7 +19,8 @@ BOARD = ROOT / "boards/fulmine/fulmine"
 BINDINGS = sorted(ROOT.glob("dts/bindings/*/*.yaml"))
 SUITES = sorted([*ROOT.glob("samples/**/sample.yaml"), *ROOT.glob("tests/zephyr/**/testcase.yaml")])
 MODULE_YAML = [ROOT / "west.yml", ROOT / "zephyr/module.yml", *sorted(BOARD.glob("*.y*ml"))]
-OVERLAYS = sorted(path for suite in SUITES for path in suite.parent.glob("*.overlay"))
+SNIPPETS = sorted(ROOT.glob("zephyr-module/snippets/*/snippet.yml"))
+OVERLAYS = sorted(path for each in SUITES + SNIPPETS for path in each.parent.glob("*.overlay"))
 
 
 def name_of(path):
@@ -117,7 +118,7 @@ def test_a_binding_is_valid(path):
     assert edtlib.Binding(str(path), {}, raw=raw).compatible == path.stem
 
 
-@pytest.mark.parametrize("path", [*MODULE_YAML, *BINDINGS, *SUITES], ids=name_of)
+@pytest.mark.parametrize("path", [*MODULE_YAML, *BINDINGS, *SUITES, *SNIPPETS], ids=name_of)
 def test_yaml_keeps_zephyrs_style(path):
     rules = "{document-start: disable, truthy: disable, line-length: {max: 100}}"
     config = YamlLintConfig(f"{{extends: default, rules: {rules}}}")

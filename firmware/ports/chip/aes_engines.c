@@ -9,6 +9,7 @@ static const struct fulmine_aes_engine *const engines[] = {
 #ifndef __ZEPHYR__ /* where the options have drivers */
 	&fulmine_aes_facv,
 	&fulmine_aes_recryptor,
+	&fulmine_aes_hask,
 #endif
 };
 

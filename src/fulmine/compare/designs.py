@@ -33,7 +33,9 @@ DESIGNS = {
         "40 nm, 0.7 V",
         "Its energy is that of its whole test chip.",
     ),
-    Engine.HASK: Design("HASK", 1250, 1250, "32 nm", ""),
+    Engine.HASK: Design(
+        "HASK", 1250, 1250, "32 nm, 0.95 V", "Simulated by its paper. Four processors run AES."
+    ),
     Engine.SOFTWARE: Design("Software, 1 core", *_FULMINE, "Portable C with one S-box table."),
     Engine.CLUSTER: Design("Software, 4 cores", *_FULMINE, "The same, a block to each hart."),
 }

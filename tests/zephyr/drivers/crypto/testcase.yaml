@@ -9,3 +9,6 @@ tests:
   fulmine.drivers.crypto.mbedtls_aes:
     extra_configs:
       - CONFIG_FULMINE_MBEDTLS_AES=y
+  fulmine.drivers.crypto.options:
+    extra_dtc_overlay_files: [options.overlay]
+    timeout: 180

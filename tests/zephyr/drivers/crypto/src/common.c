@@ -2,6 +2,13 @@
 
 #include "common.h"
 
+#define OPTION(label)                                                                              \
+	IF_ENABLED(DT_NODE_HAS_STATUS_OKAY(DT_NODELABEL(label)),                                   \
+		   (DEVICE_DT_GET(DT_NODELABEL(label)), ))
+
+const struct device *const devices[] = {ENGINE, SOFTWARE,
+					OPTION(facv) OPTION(recryptor) OPTION(hask) NULL};
+
 uint8_t big[2][BIG_SIZE];
 
 const uint8_t key[64] = {

@@ -16,9 +16,12 @@
 #define ENGINE   DEVICE_DT_GET(DT_NODELABEL(hwcrypt))
 #define SOFTWARE DEVICE_DT_GET(DT_NODELABEL(software_crypto))
 
-/* Runs the next statement with each device. */
-#define FOR_BOTH_DEVICES(dev)                                                                      \
-	for (const struct device *dev = ENGINE; dev != NULL; dev = dev == ENGINE ? SOFTWARE : NULL)
+/* These two, and the options that are enabled. It ends with NULL. */
+extern const struct device *const devices[];
+
+/* Runs the next statement with each. */
+#define FOR_EACH_DEVICE(dev)                                                                       \
+	for (const struct device *const *each_ = devices, *dev; (dev = *each_) != NULL; each_++)
 
 /* Larger than L1, and so than any tile. */
 #define BIG_SIZE 70001

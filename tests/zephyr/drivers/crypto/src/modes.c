@@ -61,8 +61,7 @@ ZTEST(crypto_modes, test_ecb)
 	for (size_t at = 0; at < MAX_LENGTH; at += 16) {
 		mbedtls_aes_crypt_ecb(&reference, MBEDTLS_AES_ENCRYPT, plain + at, expected + at);
 	}
-	FOR_BOTH_DEVICES(dev)
-	{
+	FOR_EACH_DEVICE(dev) {
 		struct cipher_ctx ctx = context(SEPARATE, 16);
 		struct cipher_pkt one = packet(plain, result, 16);
 		struct cipher_pkt many = packet(expected, result, MAX_LENGTH);
@@ -107,8 +106,7 @@ static void check_cbc(const struct device *dev, uint16_t flags, size_t length)
 
 ZTEST(crypto_modes, test_cbc_with_and_without_the_iv_prefix)
 {
-	FOR_BOTH_DEVICES(dev)
-	{
+	FOR_EACH_DEVICE(dev) {
 		ARRAY_FOR_EACH(lengths, i)
 		{
 			check_cbc(dev, SEPARATE, lengths[i]);
@@ -128,8 +126,7 @@ ZTEST(crypto_modes, test_ctr)
 
 	memcpy(counter, iv, 12);
 	mbedtls_aes_crypt_ctr(&reference, length, &used, counter, stream, plain, expected);
-	FOR_BOTH_DEVICES(dev)
-	{
+	FOR_EACH_DEVICE(dev) {
 		struct cipher_ctx ctx = context(SEPARATE, 16);
 		struct cipher_pkt pkt = packet(plain, result, length);
 
@@ -186,8 +183,7 @@ ZTEST(crypto_modes, test_ccm)
 
 		zassert_ok(mbedtls_ccm_encrypt_and_tag(&ccm, length, iv, 13, key, 21, plain,
 						       expected, expected + length, 16));
-		FOR_BOTH_DEVICES(dev)
-		{
+		FOR_EACH_DEVICE(dev) {
 			check_aead(dev, &ctx, CRYPTO_CIPHER_MODE_CCM, length);
 		}
 	}
@@ -210,8 +206,7 @@ ZTEST(crypto_modes, test_gcm)
 		zassert_ok(mbedtls_gcm_crypt_and_tag(&gcm, MBEDTLS_GCM_ENCRYPT, length, iv, nonce,
 						     key, 21, plain, expected, 16,
 						     expected + length));
-		FOR_BOTH_DEVICES(dev)
-		{
+		FOR_EACH_DEVICE(dev) {
 			check_aead(dev, &ctx, CRYPTO_CIPHER_MODE_GCM, length);
 		}
 	}

@@ -22,8 +22,7 @@ ZTEST(crypto_sessions, test_one_context_more_than_the_pool)
 	uint8_t before[POOL][16];
 	struct cipher_pkt pkt;
 
-	FOR_BOTH_DEVICES(dev)
-	{
+	FOR_EACH_DEVICE(dev) {
 		for (size_t i = 0; i < POOL; i++) {
 			ctx[i] = context(SEPARATE, 16);
 			ctx[i].key.bit_stream += i + 1;
@@ -96,8 +95,7 @@ static void assert_refused(struct cipher_ctx *ctx, struct cipher_pkt pkt, int er
 
 ZTEST(crypto_sessions, test_bad_packets_and_freed_contexts_write_nothing)
 {
-	FOR_BOTH_DEVICES(dev)
-	{
+	FOR_EACH_DEVICE(dev) {
 		for (int mode = 0; mode <= CRYPTO_CIPHER_MODE_GCM; mode++) {
 			uint8_t *out = big[1] + 16;
 			struct cipher_pkt too_short = packet(key, out, 16);
@@ -127,8 +125,7 @@ ZTEST(crypto_sessions, test_the_iv_prefix_needs_room)
 
 ZTEST(crypto_sessions, test_in_place_with_a_null_output_buffer)
 {
-	FOR_BOTH_DEVICES(dev)
-	{
+	FOR_EACH_DEVICE(dev) {
 		for (int mode = 0; mode <= CRYPTO_CIPHER_MODE_GCM; mode++) {
 			struct cipher_pkt separate = packet(key, big[0], 16);
 			struct cipher_pkt in_place = packet(memcpy(big[1], key, 16), NULL, 16);

@@ -41,8 +41,7 @@ ZTEST(crypto_xts, test_unit_numbers_are_little_endian)
 	const uint8_t *plain = memset(big[0], 0x44, 32);
 	const struct cipher_ctx ctx = context(SEPARATE, 32);
 
-	FOR_BOTH_DEVICES(dev)
-	{
+	FOR_EACH_DEVICE(dev) {
 		zassert_ok(xts(dev, ctx, ENCRYPT, 0x3333333333, plain, big[1], 32));
 		assert_hex(big[1], "c454185e6a16936e39334038acef838b"
 				   "fb186fff7480adc4289382ecd6d394f0");
@@ -69,8 +68,7 @@ ZTEST(crypto_xts, test_ieee_1619_vectors_15_to_18_in_place)
 	unhex(vector_key, "fffefdfcfbfaf9f8f7f6f5f4f3f2f1f0bfbebdbcbbbab9b8b7b6b5b4b3b2b1b0");
 	unhex(plain, "000102030405060708090a0b0c0d0e0f10111213");
 	ctx.key.bit_stream = vector_key;
-	FOR_BOTH_DEVICES(dev)
-	{
+	FOR_EACH_DEVICE(dev) {
 		ARRAY_FOR_EACH(sealed, i)
 		{
 			memcpy(text, plain, sizeof(text));
@@ -84,8 +82,7 @@ ZTEST(crypto_xts, test_ieee_1619_vectors_15_to_18_in_place)
 
 ZTEST(crypto_xts, test_a_unit_has_at_least_one_block)
 {
-	FOR_BOTH_DEVICES(dev)
-	{
+	FOR_EACH_DEVICE(dev) {
 		for (int length = 0; length <= 17; length++) {
 			zassert_equal(
 				xts(dev, context(SEPARATE, 32), ENCRYPT, 0, key, big[1], length),
@@ -98,8 +95,7 @@ ZTEST(crypto_xts, test_a_unit_larger_than_l1)
 {
 	fill(big[0], BIG_SIZE, 3);
 	reference(32, big[0], big[1], BIG_SIZE);
-	FOR_BOTH_DEVICES(dev)
-	{
+	FOR_EACH_DEVICE(dev) {
 		zassert_ok(xts(dev, context(IN_PLACE, 32), ENCRYPT, 7, big[0], NULL, BIG_SIZE));
 		zassert_mem_equal(big[0], big[1], BIG_SIZE);
 		fill(big[0], BIG_SIZE, 3);
@@ -125,8 +121,7 @@ ZTEST(crypto_xts, test_buffers_that_partly_overlap)
 {
 	const size_t length = 9000;
 
-	FOR_BOTH_DEVICES(dev)
-	{
+	FOR_EACH_DEVICE(dev) {
 		fill(big[0], length, 4);
 		reference(32, big[0], big[1], length);
 		zassert_ok(xts(dev, context(SEPARATE, 32), ENCRYPT, 7, big[0], big[0] + 5, length));
@@ -136,8 +131,7 @@ ZTEST(crypto_xts, test_buffers_that_partly_overlap)
 
 ZTEST(crypto_xts, test_a_unit_in_pieces)
 {
-	FOR_BOTH_DEVICES(dev)
-	{
+	FOR_EACH_DEVICE(dev) {
 		struct cipher_ctx ctx = context(IN_PLACE, 32);
 		struct cipher_pkt head = packet(big[0], NULL, 320);
 		struct cipher_pkt tail = packet(big[0] + 320, NULL, 21);
