@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: Apache-2.0
+
+tests:
+  fulmine.drivers.hask:
+    tags: [drivers, crypto]
+    platform_allow: fulmine
+    integration_platforms: [fulmine]
