@@ -21,8 +21,12 @@ static inline void xor_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, s
 	size_t i = 0;
 
 	if (((uintptr_t)out | (uintptr_t)a | (uintptr_t)b) % sizeof(word) == 0) {
-		for (; i + sizeof(word) <= length; i += sizeof(word)) {
-			*(word *)(out + i) = *(const word *)(a + i) ^ *(const word *)(b + i);
+		for (; i + BLOCK <= length; i += BLOCK) {
+#pragma GCC unroll 4
+			for (size_t j = 0; j < BLOCK / sizeof(word); j++) {
+				((word *)(out + i))[j] =
+					((const word *)(a + i))[j] ^ ((const word *)(b + i))[j];
+			}
 		}
 	}
 	for (; i < length; i++) {

@@ -8,25 +8,26 @@
 /* x^128 = x^7 + x^2 + x + 1 */
 #define REDUCTION 0x87U
 
-#define WORDS (BLOCK / sizeof(uint32_t))
+struct mask {
+	uint32_t words[BLOCK / sizeof(uint32_t)];
+};
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a mask is copied to and from words");
 
-static inline void advance_mask(uint32_t mask[WORDS])
+static inline struct mask following(struct mask mask)
 {
-	uint32_t carry = (mask[3] >> 31) * REDUCTION;
+	const uint32_t *w = mask.words;
 
-	mask[3] = mask[3] << 1 | mask[2] >> 31;
-	mask[2] = mask[2] << 1 | mask[1] >> 31;
-	mask[1] = mask[1] << 1 | mask[0] >> 31;
-	mask[0] = mask[0] << 1 ^ carry;
+	return (struct mask){{w[0] << 1 ^ (w[3] >> 31) * REDUCTION, w[1] << 1 | w[0] >> 31,
+			      w[2] << 1 | w[1] >> 31, w[3] << 1 | w[2] >> 31}};
 }
 
 /* Transforms whole blocks, and leaves in mask that of the block after them. */
-static int masked_ecb(const struct fulmine_block_cipher *cipher, bool encrypt, uint32_t mask[WORDS],
+static int masked_ecb(const struct fulmine_block_cipher *cipher, bool encrypt, struct mask *mask,
 		      const uint8_t *in, uint8_t *out, size_t length)
 {
-	uint32_t masks[BATCH / BLOCK][WORDS];
+	struct mask masks[BATCH / BLOCK];
+	struct mask next = *mask;
 	int error = 0;
 
 	for (size_t done = 0; done < length && error == 0; done += BATCH) {
@@ -34,27 +35,25 @@ static int masked_ecb(const struct fulmine_block_cipher *cipher, bool encrypt, u
 		uint8_t *batch = out + done;
 
 		for (size_t i = 0; i < size / BLOCK; i++) {
-			memcpy(masks[i], mask, BLOCK);
-			advance_mask(mask);
+			masks[i] = next;
+			next = following(next);
 		}
 		xor_bytes(batch, in + done, (uint8_t *)masks, size);
 		error = cipher->ecb(cipher->key, encrypt, batch, batch, size);
 		xor_bytes(batch, batch, (uint8_t *)masks, size);
 	}
+	*mask = next;
 	fulmine_modes_wipe(masks, at_most(length, BATCH));
 	return error;
 }
 
 /* The last whole block and the tail after it. Decryption uses their two masks in reverse. */
-static int steal(const struct fulmine_block_cipher *cipher, bool encrypt, uint32_t mask[WORDS],
+static int steal(const struct fulmine_block_cipher *cipher, bool encrypt, struct mask *mask,
 		 const uint8_t *in, uint8_t *out, size_t tail)
 {
-	uint32_t next[WORDS];
+	struct mask next = following(*mask);
 	uint8_t block[BLOCK];
-
-	memcpy(next, mask, BLOCK);
-	advance_mask(next);
-	int error = masked_ecb(cipher, encrypt, encrypt ? mask : next, in, block, BLOCK);
+	int error = masked_ecb(cipher, encrypt, encrypt ? mask : &next, in, block, BLOCK);
 
 	if (error != 0) {
 		return error;
@@ -65,7 +64,7 @@ static int steal(const struct fulmine_block_cipher *cipher, bool encrypt, uint32
 		out[BLOCK + i] = block[i];
 		block[i] = byte;
 	}
-	return masked_ecb(cipher, encrypt, encrypt ? next : mask, block, out, BLOCK);
+	return masked_ecb(cipher, encrypt, encrypt ? &next : mask, block, out, BLOCK);
 }
 
 int fulmine_modes_xts(const struct fulmine_block_cipher *cipher, bool encrypt, uint8_t mask[BLOCK],
@@ -76,14 +75,14 @@ int fulmine_modes_xts(const struct fulmine_block_cipher *cipher, bool encrypt, u
 	}
 	size_t tail = length % BLOCK;
 	size_t body = tail == 0 ? length : length - tail - BLOCK;
-	uint32_t words[WORDS];
+	struct mask words;
 
-	memcpy(words, mask, BLOCK);
-	int error = masked_ecb(cipher, encrypt, words, in, out, body);
+	memcpy(&words, mask, BLOCK);
+	int error = masked_ecb(cipher, encrypt, &words, in, out, body);
 
 	if (error == 0 && tail > 0) {
-		error = steal(cipher, encrypt, words, in + body, out + body, tail);
+		error = steal(cipher, encrypt, &words, in + body, out + body, tail);
 	}
-	memcpy(mask, words, BLOCK);
+	memcpy(mask, &words, BLOCK);
 	return error;
 }
