@@ -147,3 +147,5 @@ def test_nothing_is_wider_than_a_phone(page, new_feed):
         page.visit(path)
         expect(page.locator(last)).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    for tab in page.get_by_role("navigation").get_by_role("link").all():
+        expect(tab).to_be_in_viewport(ratio=1)

@@ -2,8 +2,12 @@
 
 export const count = (value) => value.toLocaleString("en-US");
 
-export const moment = (iso) =>
-  new Date(iso).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
+/** A time, with its date unless that is today's. */
+export function moment(iso) {
+  const time = new Date(iso);
+  const isToday = time.toDateString() === new Date().toDateString();
+  return time.toLocaleString([], { dateStyle: isToday ? undefined : "medium", timeStyle: "medium" });
+}
 
 /** Seconds into a recording, as m:ss or h:mm:ss. */
 export function clock(seconds) {

@@ -11,7 +11,7 @@ const percent = (probability) => `${Math.round(probability * 100)}%`;
 const others = (entry) =>
   entry.probabilities
     .map((probability, rank) => `${nameOf(entry, rank)} ${percent(probability)}`)
-    .slice(1)
+    .filter((_, rank) => rank > 0 && entry.probabilities[rank] >= 0.005)
     .join(", ");
 
 const COLUMNS = [
