@@ -1,4 +1,5 @@
 import itertools
+import random
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from fulmine_gateway.stack import Options, serve
 from fulmine_gateway.state import State
 from support.feed import Feed
 from support.mqtt_node import MqttNode
+from support.packages import run_imgtool
 from support.postgres import Postgres
 
 BOTH_DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
@@ -149,3 +151,31 @@ def page(browser, stack):
     context.close()
     assert errors == []
     assert all(url.removeprefix("blob:").startswith(stack.endpoints.http_url) for url in requests)
+
+
+@pytest.fixture(autouse=True)
+def no_key_of_the_users(monkeypatch, tmp_path):
+    monkeypatch.delenv("FULMINE_SIGNING_KEY", raising=False)
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+
+
+@pytest.fixture(scope="module")
+def keys(tmp_path_factory):
+    paths = [tmp_path_factory.mktemp("keys") / name for name in ("ours.pem", "theirs.pem")]
+    for path in paths:
+        run_imgtool("keygen", "-t", "ecdsa-p256", "-k", path)
+    return paths
+
+
+@pytest.fixture
+def sign(keys, tmp_path):
+    def make(*options, version="2.0.0", key=keys[0], size=100_000):
+        plain, signed = tmp_path / "plain.bin", tmp_path / "signed.bin"
+        plain.write_bytes(random.Random(1).randbytes(size))
+        layout = ["-H", "0x200", "--pad-header", "-S", "0x180000", "--align", "4"]
+        run_imgtool(
+            "sign", *layout, "-v", version, *options, *(["-k", key] if key else []), plain, signed
+        )
+        return signed.read_bytes()
+
+    return make

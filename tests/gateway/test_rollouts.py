@@ -2,63 +2,22 @@
 
 import hashlib
 import json
-import random
 import struct
 import time
 from itertools import count
 
 import pytest
-from click.testing import CliRunner
-from imgtool.main import imgtool
 from playwright.sync_api import expect
 
-from fulmine import memory_map
 from fulmine_gateway.archive import Archive
 from fulmine_gateway.errors import InputError
-from fulmine_gateway.model import Kind, Model
 from fulmine_gateway.state import State
 from fulmine_gateway.updates import package, rollouts
 from fulmine_gateway.updates.courier import Courier
 from fulmine_gateway.workers import repeating
 from support.feed import Feed
 from support.mqtt_node import make_frame, open_frame
-
-
-def run_imgtool(*arguments):
-    result = CliRunner().invoke(imgtool, list(map(str, arguments)), catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-
-
-@pytest.fixture(autouse=True)
-def no_key_of_the_users(monkeypatch, tmp_path):
-    monkeypatch.delenv("FULMINE_SIGNING_KEY", raising=False)
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-
-
-@pytest.fixture(scope="module")
-def keys(tmp_path_factory):
-    paths = [tmp_path_factory.mktemp("keys") / name for name in ("ours.pem", "theirs.pem")]
-    for path in paths:
-        run_imgtool("keygen", "-t", "ecdsa-p256", "-k", path)
-    return paths
-
-
-@pytest.fixture
-def sign(keys, tmp_path):
-    def make(*options, version="2.0.0", key=keys[0], size=100_000):
-        plain, signed = tmp_path / "plain.bin", tmp_path / "signed.bin"
-        plain.write_bytes(random.Random(1).randbytes(size))
-        layout = ["-H", "0x200", "--pad-header", "-S", "0x180000", "--align", "4"]
-        run_imgtool(
-            "sign", *layout, "-v", version, *options, *(["-k", key] if key else []), plain, signed
-        )
-        return signed.read_bytes()
-
-    return make
-
-
-def model(version=2, size=9000):
-    return Model(Kind.EEG, [(b"DATA", random.Random(2).randbytes(size))], version).to_bytes()
+from support.packages import model
 
 
 class Updater:
@@ -127,48 +86,6 @@ def pass_time(monkeypatch):
         monkeypatch.setattr(time, "time", lambda: now() + seconds)
 
     return forward
-
-
-def test_a_good_image_is_taken_with_its_version(sign, keys, state):
-    package.trust(state, keys[0])
-    assert "PRIVATE" not in package.trusted_key(state).read_text()
-    for image in (sign(version="2.3.4+5"), sign("--security-counter", 1, version="2.3.4")):
-        for key in (None, keys[0], package.trusted_key(state)):
-            assert package.check(image, key).version == (2, 3, 4)
-
-
-def test_bad_files_are_refused_with_their_reason(sign, keys):
-    good = sign()
-    for content, cause in [
-        (b"\x7fELF" + bytes(100), "neither a model nor a signed image"),
-        (sign(key=None), "not signed with an ECDSA key"),
-        (sign(key=keys[1]), "not signed with .*ours.pem"),
-        (good[:5000] + bytes([good[5000] ^ 1]) + good[5001:], "altered"),
-        (good[:-3], "cut short"),
-        (sign("--pad"), "too large"),
-        (model()[:-1], "cut short"),
-        (model(size=6 << 20), "too large"),
-    ]:
-        with pytest.raises(InputError, match=cause):
-            package.check(content, keys[0])
-
-
-def test_no_change_to_an_image_passes_or_crashes_the_check(sign, keys):
-    good, rng = sign(size=16), random.Random(3)
-    signed_part = 0x200 + 16
-    for at in [*range(32), *range(signed_part, len(good))]:
-        changed = good[:at] + bytes([good[at] ^ rng.randrange(1, 256)]) + good[at + 1 :]
-        with pytest.raises(InputError):
-            package.check(good[:at], keys[0])
-        try:
-            package.check(changed, keys[0])
-        except InputError:
-            continue
-        assert signed_part < at < len(good) - 68  # the records' framing and the key's hash
-
-
-def test_the_size_limit_follows_the_flash_map():
-    assert memory_map.PARTITIONS["slot1"].size - 0x4000 == package.MAX_IMAGE_BYTES
 
 
 def test_a_rollout_goes_to_a_few_nodes_first(archive, sign):

@@ -73,6 +73,9 @@ class EdfExport:
         self._header = self._make_header()
         record_words = len(self._ranges) * self._record_samples + self._note_words
         self.size = len(self._header) + 2 * record_words * self._records
+        # A change of channels or rate can be explained now, but only breaks off a begun download.
+        recording.read(self._first, min(padded_end - self._first, _CHUNK_SAMPLES))
+        recording.read(padded_end - 1, 1)
 
     def __iter__(self) -> Iterator[bytes]:
         yield self._header

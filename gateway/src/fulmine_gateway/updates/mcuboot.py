@@ -20,15 +20,20 @@ def public_pem(key: Path) -> str:
 
 def verify(content: bytes, key: Path | None) -> tuple[int, ...]:
     """The major, minor and revision of an image that is whole, and signed with `key` if given."""
+    damaged = InputError("the image is cut short or damaged")
     try:
         if image.TLV_VALUES["ECDSASIG"] not in _record_types(content):
             raise InputError("the image is not signed with an ECDSA key")
-        with tempfile.NamedTemporaryFile(suffix=".bin") as file:
-            file.write(content)
-            file.flush()
-            result, version, *_ = image.Image.verify(file.name, _load_key(key) if key else None)
-    except (struct.error, KeyError):
-        raise InputError("the image is cut short or damaged") from None
+    except struct.error:
+        raise damaged from None
+    trusted = _load_key(key) if key else None
+    with tempfile.NamedTemporaryFile(suffix=".bin") as file:
+        file.write(content)
+        file.flush()
+        try:
+            result, version, *_ = image.Image.verify(file.name, trusted)
+        except Exception as error:  # imgtool trusts its input, and fails on a bad one in many ways
+            raise damaged from error
     if result == image.VerifyResult.INVALID_HASH:
         raise InputError("the image was altered: it does not match its hash")
     if result != image.VerifyResult.OK:
