@@ -4,6 +4,7 @@ import random
 import socket
 import ssl
 import struct
+from pathlib import Path
 
 import psutil
 import pytest
@@ -14,7 +15,7 @@ from fulmine_gateway.link import Link
 from fulmine_gateway.payloads import eeg
 from fulmine_gateway.pki import Authority
 from fulmine_gateway.registry import Registry
-from fulmine_gateway.state import State
+from fulmine_gateway.state import LOG_BYTES, State
 from fulmine_gateway.storage.ledger import Ledger
 from support.feed import noise
 from support.mqtt_node import make_frame, open_frame, sign, tls_context
@@ -223,6 +224,32 @@ def test_a_revoked_device_is_shut_out_and_the_others_go_on(stack, new_node, tmp_
     again = new_node(registry.add(node.name))
     wait_until(lambda: again.publish(make_frame(again.device, 0, stream=2)) and again.acknowledged)
     assert not is_admitted(tls_context(node.device, tmp_path), stack.endpoints.mqtt_port)
+
+
+@pytest.mark.parametrize("damage", [lambda path: path.write_text("[" * 10**5), Path.mkdir])
+def test_a_damaged_device_file_costs_only_that_device(stack, api, new_node, damage):
+    node, other = new_node(), new_node()
+    path = State(node.device["state"]).devices / f"{node.name}.json"
+    path.unlink()
+    damage(path)
+    node.publish(make_frame(node.device, 0)).wait_for_publish(120)
+    other.send(0)
+    fleet = {entry["device"]: entry for entry in api.get("devices").json()["devices"]}
+    assert (fleet[node.name]["state"], fleet[node.name]["stored"]) == ("damaged", 0)
+    assert fleet[other.name]["stored"] == 1
+    assert str(path) in api.get(f"devices/{node.name}").json()["detail"]
+
+
+def test_the_brokers_log_is_rotated(stack, new_node):
+    log = State(new_node().device["state"]).logs / "mosquitto.log"
+    before = log.read_bytes()
+    with log.open("ab") as file:
+        file.write(bytes(LOG_BYTES))
+    wait_until(lambda: log.stat().st_size < LOG_BYTES)
+    assert log.with_suffix(".log.1").read_bytes().startswith(before)
+    name = new_node().name
+    assert name in log.read_text()
+    log.write_bytes(before)  # other tests read the gateway's client id there
 
 
 @pytest.mark.parametrize("total", [4000, pytest.param(100_000, marks=pytest.mark.soak)])

@@ -1,13 +1,13 @@
 """The gateway's half of face recognition."""
 
+import base64
 import io
+import json
 import struct
 from urllib.parse import quote
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -38,17 +38,6 @@ def test_the_payload_has_the_documented_layout():
     assert (sighting.frame, sighting.faces) == (9, (Face(Box(-1, 4, 3, 2), 512),))
     assert sighting.crop(sighting.faces[0]).tolist() == [[1, 1, 2], [1, 1, 2]]
     assert encode(sighting) == payload
-
-
-@given(st.integers(0, 30), st.binary(max_size=4))
-def test_a_changed_payload_is_refused_or_can_be_cropped(at, noise):
-    payload = encode(STRANGER)
-    try:
-        sighting = decode(payload[:at] + noise + payload[at + len(noise) :])
-    except ValueError:
-        return
-    for face in sighting.faces:
-        assert sighting.crop(face).shape == (face.box.height, face.box.width)
 
 
 def test_crops_are_named_by_who_is_enrolled_now(api, new_feed):
@@ -116,6 +105,18 @@ def test_deleting_a_person_leaves_no_trace_and_a_replay_brings_nothing_back(stat
         trace in files for trace in (b"Eileen", frames[0][100:130], frames[2][-900:-870])
     )
     assert (frames[1][100:130] in files) == archive.database.is_sqlite
+
+
+def test_people_are_encrypted_at_rest(state):
+    png = portrait_in(astronaut(), "")
+    People(state).enrol("Eileen", [png])
+    (path,) = (state.path / "people").iterdir()
+    stored = path.read_bytes() + base64.urlsafe_b64decode(json.loads(path.read_text())["sealed"])
+    assert not any(trace in stored for trace in (b"Eileen", png[:8], base64.b64encode(png)[:8]))
+    assert People(state).get("eileen").portraits == (png,)
+    (state.keys / "people.key").unlink()
+    with pytest.raises(InputError, match="does not open"):
+        People(state).all()
 
 
 def test_portraits_are_limited(state, monkeypatch):

@@ -9,16 +9,17 @@ import signal
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from fulmine_gateway import files, ports
-from fulmine_gateway.errors import FulmineError, InputError
+from fulmine_gateway.errors import FulmineError
 from fulmine_gateway.frame import MAX_FRAME
 from fulmine_gateway.pki import GATEWAY_USER, Authority
 from fulmine_gateway.registry import Registry
-from fulmine_gateway.state import State
+from fulmine_gateway.state import LOG_BYTES, State
+from fulmine_gateway.supervise import supervised
 from fulmine_gateway.workers import repeating
 
 log = logging.getLogger(__name__)
@@ -125,7 +126,7 @@ class Broker:
         self._log_file = state.log_file("mosquitto.log")
         self._barred: tuple[list[str], set[int]] | None = None
         self._devices_seen_ns = 0
-        self._guard: subprocess.Popen[bytes] | None = None
+        self._running = ExitStack()
         self.process: subprocess.Popen[bytes] | None = None
 
     def configure(self, host_names: Sequence[str]) -> None:
@@ -146,19 +147,14 @@ class Broker:
         self._write_rules()
 
     def start(self) -> None:
-        # The guard's input ends when this process does, even by SIGKILL. It then takes down its
-        # process group, which holds only itself and the broker.
-        self._guard = subprocess.Popen(
-            ["/bin/sh", "-c", "read _; kill -KILL 0"], stdin=subprocess.PIPE, process_group=0
-        )
         with self._log_file.open("ab") as output:
-            self.process = subprocess.Popen(
-                [self._program, "-c", "mosquitto.conf"],
-                cwd=self._state.broker,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                process_group=self._guard.pid,
+            self.process = self._running.enter_context(
+                supervised(
+                    [self._program, "-c", "mosquitto.conf"],
+                    cwd=self._state.broker,
+                    stdout=output,
+                    stderr=output,
+                )
             )
         host = ports.reachable(self.listeners.address)
         deadline = time.monotonic() + _START_S
@@ -169,14 +165,16 @@ class Broker:
 
     def stop(self) -> None:
         # The broker keeps nothing worth saving: nodes resend what no gateway has acknowledged.
-        if self._guard:
-            self._guard.communicate()
         if self.process:
             self.process.kill()
-            self.process.wait()
-        self._guard = self.process = None
+        self._running.close()
+        self.process = None
 
     def supervise(self) -> None:
+        if self._log_file.exists() and self._log_file.stat().st_size > LOG_BYTES:
+            # Mosquitto appends to the file that it was given, so that one has to stay.
+            shutil.copy(self._log_file, f"{self._log_file}.1")
+            os.truncate(self._log_file, 0)
         if self.process is None or self.process.poll() is not None:
             log.warning("Mosquitto has stopped; starting it again")
             self.stop()
@@ -211,11 +209,12 @@ class Broker:
         for name in self._registry.names():
             try:
                 device = self._registry.get(name)
-            except InputError as error:
+                retired = [old.identity.serial for old in device.generations if not old.accepted]
+            except ValueError as error:
                 log.error("%s is barred: %s", name, error)
                 names.append(name)
                 continue
             if device.revoked:
                 names.append(name)
-            serials.update(old.identity.serial for old in device.generations if not old.accepted)
+            serials.update(retired)
         return names, serials

@@ -11,8 +11,9 @@ from sqlalchemy import select
 
 from fulmine_gateway.alerts import moment
 from fulmine_gateway.archive import Archive, Counters
+from fulmine_gateway.errors import InputError
 from fulmine_gateway.payloads.status import Status
-from fulmine_gateway.registry import Device
+from fulmine_gateway.registry import Device, Registry
 from fulmine_gateway.storage.database import AnyRow
 from fulmine_gateway.storage.schema import devices, streams
 
@@ -21,7 +22,7 @@ _IDLE_S = 150  # a running node sends its status every minute
 
 _NAMES_PER_QUERY = 1000
 
-DeviceState = Literal["new", "streaming", "idle", "offline", "revoked"]
+DeviceState = Literal["new", "streaming", "idle", "offline", "revoked", "damaged"]
 
 _LATEST_STATUS = (
     select(streams.c.status)
@@ -54,10 +55,14 @@ def summarize(archive: Archive, names: Sequence[str]) -> list[Summary]:
     for at in range(0, len(names), _NAMES_PER_QUERY):
         wanted = devices.c.name.in_(names[at : at + _NAMES_PER_QUERY])
         rows |= {r.name: r for r in archive.rows(select(devices, _LATEST_STATUS).where(wanted))}
-    return [_summary(archive.registry.get(name), rows.get(name)) for name in names]
+    return [_summary(archive.registry, name, rows.get(name)) for name in names]
 
 
-def _summary(device: Device, row: AnyRow | None) -> Summary:
+def _summary(registry: Registry, name: str, row: AnyRow | None) -> Summary:
+    try:
+        device = registry.get(name)
+    except InputError:  # one bad file must not hide the fleet; the log has the cause
+        device = Device(name, ())
     last_seen = row.last_seen if row else None
     uses_newest = row is not None and row.generation == len(device.generations) - 1
     return Summary(
@@ -71,6 +76,8 @@ def _summary(device: Device, row: AnyRow | None) -> Summary:
 
 
 def _state(device: Device, last_seen: float | None) -> DeviceState:
+    if not device.generations:
+        return "damaged"
     if device.revoked:
         return "revoked"
     if last_seen is None:

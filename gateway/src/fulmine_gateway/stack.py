@@ -18,7 +18,7 @@ from fulmine_gateway.link import Link
 from fulmine_gateway.pki import Authority
 from fulmine_gateway.registry import Registry
 from fulmine_gateway.relay import Relay
-from fulmine_gateway.state import Endpoints, State
+from fulmine_gateway.state import LOG_BYTES, Endpoints, State
 from fulmine_gateway.storage import retention
 from fulmine_gateway.storage.database import Database, UnreachableError
 from fulmine_gateway.updates import courier
@@ -30,7 +30,6 @@ from fulmine_gateway.workers import repeating
 
 _CONNECT_S = 60.0
 _DATABASE_WAIT_S = 15.0
-_LOG_BYTES = 10 << 20
 
 
 @dataclass(frozen=True)
@@ -146,7 +145,7 @@ def _await_database(state: State, url: str | None) -> Database:
 
 @contextmanager
 def _logging_to(path: Path) -> Iterator[None]:
-    handler = RotatingFileHandler(path, maxBytes=_LOG_BYTES, backupCount=1, encoding="utf-8")
+    handler = RotatingFileHandler(path, maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8")
     handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     loggers = [logging.getLogger(name) for name in ("fulmine_gateway", "uvicorn.error")]
     loggers[0].setLevel(logging.INFO)

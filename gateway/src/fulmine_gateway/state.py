@@ -14,6 +14,8 @@ from platformdirs import user_state_path
 from fulmine_gateway import files
 from fulmine_gateway.errors import FulmineError, InputError
 
+LOG_BYTES = 10 << 20  # of each log, and of the one before it
+
 _PRIVATE_FOLDER = 0o700
 _PRIVATE_FILE = 0o600
 
@@ -103,15 +105,19 @@ class State:
         return Endpoints(**{entry.name: content[entry.name] for entry in fields(Endpoints)})
 
     def token(self) -> str:
-        """The API's token, made on first use."""
-        path = self.keys / "token"
+        """The API's token."""
+        return self.secret("token")
+
+    def secret(self, name: str) -> str:
+        """256 random bits in a file among the keys, made on first use."""
+        path = self.keys / name
         with self.editing():
             if not path.exists():
                 files.write_text(path, secrets.token_urlsafe(32) + "\n")
-        token = path.read_text().strip()
-        if not token:
-            raise InputError(f"{path} is empty; delete it to get a new token")
-        return token
+        secret = path.read_text().strip()
+        if not secret:
+            raise InputError(f"{path} is empty; delete it to get a new one")
+        return secret
 
     def remembered(self) -> dict[str, Any]:
         """The ports and database of the last start."""

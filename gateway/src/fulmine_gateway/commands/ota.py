@@ -79,6 +79,8 @@ def status(
     if as_json:
         print(json.dumps([rollout.model_dump(mode="json") for rollout in found], indent=2))
         return
+    if not found:
+        print("There has been no rollout; `ota push` starts one.")
     for rollout in found:
         print(_title(rollout), *(_line(rollout, entry) for entry in rollout.devices), sep="\n")
 

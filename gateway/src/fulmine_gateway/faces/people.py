@@ -1,8 +1,9 @@
-"""The enrolled people. Each is one file in the state folder, with their name and portraits."""
+"""The enrolled people. Each is one encrypted file in the state folder: a name and portraits."""
 
 import base64
 import hashlib
 import io
+import json
 import threading
 import unicodedata
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from cryptography.fernet import Fernet, InvalidToken
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -85,6 +87,8 @@ class People:
     def __init__(self, state: State) -> None:
         self._state = state
         self._folder = state.path / "people"
+        key = hashlib.sha256(state.secret("people.key").encode()).digest()
+        self._cipher = Fernet(base64.urlsafe_b64encode(key))
         self._lock = threading.Lock()
         self._known: dict[tuple[Path, int, int], Person] = {}
 
@@ -95,7 +99,7 @@ class People:
                 try:
                     status = path.stat()
                     key = path, status.st_mtime_ns, status.st_size
-                    known[key] = self._known.get(key) or _read(path)
+                    known[key] = self._known.get(key) or self._read(path)
                 except FileNotFoundError:
                     continue
             self._known = known
@@ -103,7 +107,7 @@ class People:
 
     def get(self, name: str) -> Person:
         try:
-            return _read(self._path(name))
+            return self._read(self._path(name))
         except FileNotFoundError:
             raise NotFoundError(f"nobody named {clean_name(name)} is enrolled") from None
 
@@ -111,14 +115,13 @@ class People:
         """Add a person, or more portraits of one."""
         path = self._path(name)
         with self._state.editing():
-            old = _read(path) if path.exists() else Person(clean_name(name), ())
+            old = self._read(path) if path.exists() else Person(clean_name(name), ())
             person = Person(old.name, tuple(dict.fromkeys((*old.portraits, *portraits))))
             others = sum(len(other.portraits) for other in self.all()) - len(old.portraits)
             if others + len(person.portraits) > MAX_PORTRAITS:
                 raise InputError(f"a gateway holds at most {MAX_PORTRAITS:,} portraits")
             self._folder.mkdir(0o700, exist_ok=True)
-            encoded = [base64.b64encode(png).decode() for png in person.portraits]
-            files.write_json(path, {"name": person.name, "portraits": encoded})
+            self._write(path, person)
         return person
 
     def remove(self, name: str) -> None:
@@ -130,10 +133,17 @@ class People:
         digest = hashlib.sha256(clean_name(name).casefold().encode()).hexdigest()
         return self._folder / f"{digest[:32]}.json"
 
+    def _write(self, path: Path, person: Person) -> None:
+        encoded = [base64.b64encode(png).decode() for png in person.portraits]
+        plain = json.dumps({"name": person.name, "portraits": encoded}).encode()
+        files.write_json(path, {"sealed": self._cipher.encrypt(plain).decode()})
 
-def _read(path: Path) -> Person:
-    content = files.read_json(path)
-    try:
-        return Person(content["name"], tuple(map(base64.b64decode, content["portraits"])))
-    except (KeyError, TypeError, ValueError):
-        raise InputError(f"{path} is damaged; delete it and enrol that person again") from None
+    def _read(self, path: Path) -> Person:
+        content = files.read_json(path)
+        try:
+            plain = json.loads(self._cipher.decrypt(content["sealed"]))
+        except (KeyError, TypeError, ValueError, InvalidToken):
+            raise InputError(
+                f"{path} does not open with keys/people.key; delete it and enrol that person again"
+            ) from None
+        return Person(plain["name"], tuple(map(base64.b64decode, plain["portraits"])))

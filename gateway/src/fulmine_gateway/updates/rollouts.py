@@ -136,7 +136,7 @@ def _choose(archive: Archive, patterns: str) -> list[Summary]:
     names, chosen = archive.registry.names(), {}
     for pattern in map(str.strip, patterns.split(",")):
         found = summarize(archive, [name for name in names if fnmatchcase(name, pattern)])
-        active = [entry for entry in found if entry.state != "revoked"]
+        active = [entry for entry in found if entry.state not in ("revoked", "damaged")]
         if not active:
             raise InputError(f"no enrolled device matches {pattern!r}, revoked ones aside")
         for entry in sorted(active, key=lambda entry: entry.state not in ("streaming", "idle")):

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import Depends, Query, Request, Response
+from fastapi import Depends, HTTPException, Query, Request, Response
 from fastapi import Path as InPath
 from pydantic import BaseModel
+from starlette.requests import ClientDisconnect
 
 from fulmine_gateway.archive import Archive, Stream
 from fulmine_gateway.registry import Device
@@ -45,6 +46,23 @@ def binary(media_type: str = "application/octet-stream") -> dict[str, Any]:
 def download(file_name: str) -> dict[str, str]:
     """The header that saves an answer as a file. The name must be ours, not a user's."""
     return {"content-disposition": f'attachment; filename="{file_name}"'}
+
+
+def upload(limit: int) -> Any:
+    """A dependency that gives the request's body, and refuses one of more than `limit` bytes."""
+
+    async def read(request: Request) -> bytes:
+        body = bytearray()
+        try:
+            async for piece in request.stream():
+                body += piece
+                if len(body) > limit:
+                    raise HTTPException(413, f"this upload has at most {limit >> 20} MB")
+        except ClientDisconnect:
+            raise HTTPException(400, "the upload was broken off") from None
+        return bytes(body)
+
+    return Depends(read)
 
 
 async def _context(request: Request) -> Context:

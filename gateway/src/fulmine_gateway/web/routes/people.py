@@ -5,14 +5,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Self
 
-from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, Response
 from pydantic import BaseModel, Field
 
 from fulmine_gateway.faces.erasure import erase
 from fulmine_gateway.faces.people import People, Person, clean_name, portrait_in
 from fulmine_gateway.photo import open_photo
 from fulmine_gateway.state import State
-from fulmine_gateway.web.context import API, Document, Gateway, binary
+from fulmine_gateway.web.context import API, Document, Gateway, binary, upload
 
 router = APIRouter(prefix=f"{API}/people", tags=["faces"])
 
@@ -31,15 +31,6 @@ def _people(gateway: Gateway) -> People:
 
 
 Enrolled = Annotated[People, Depends(_people)]
-
-
-async def _upload(request: Request) -> bytes:
-    body = bytearray()
-    async for piece in request.stream():
-        body += piece
-        if len(body) > MAX_UPLOAD:
-            raise HTTPException(413, f"a photo has at most {MAX_UPLOAD >> 20} MB")
-    return bytes(body)
 
 
 class PersonEntry(BaseModel):
@@ -71,7 +62,7 @@ def list_people(people: Enrolled) -> PeopleList:
 
 @router.post("/{name}/photos", openapi_extra=_PHOTO_BODY)
 def add_photo(
-    people: Enrolled, name: str, body: Annotated[bytes, Depends(_upload)]
+    people: Enrolled, name: str, body: Annotated[bytes, upload(MAX_UPLOAD)]
 ) -> PersonDocument:
     """Enrol a person, or add a photo of one. The body is the photo; only the face is kept."""
     clean_name(name)

@@ -2,12 +2,11 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, HTTPException, Path, Query, Request
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Path, Query
 
 from fulmine_gateway.updates import package, rollouts
 from fulmine_gateway.updates.rollouts import Rollout
-from fulmine_gateway.web.context import API, Document, Gateway, Limit
+from fulmine_gateway.web.context import API, Document, Gateway, Limit, upload
 
 router = APIRouter(prefix=f"{API}/rollouts", tags=["updates"])
 
@@ -21,25 +20,15 @@ class RolloutPage(Document):
 
 
 @router.post("", status_code=201, openapi_extra=_BYTES)
-async def start_rollout(
+def start_rollout(
     gateway: Gateway,
-    request: Request,
+    content: Annotated[bytes, upload(package.MAX_BYTES)],
     devices: Annotated[str, Query(description="Names or wildcards, separated by commas")],
     first: Annotated[int, Query(ge=1, le=1000)] = 1,
 ) -> Rollout:
     """Check the signed image or the model in the body, and begin to send it."""
-    content = bytearray()
-    async for piece in request.stream():
-        content += piece
-        if len(content) > package.MAX_BYTES:
-            raise HTTPException(413, f"an update has at most {package.MAX_BYTES:,} bytes")
-
-    def begin() -> Rollout:
-        checked = package.check(bytes(content), package.trusted_key(gateway.state))
-        archive = gateway.archive
-        return rollouts.get(archive, rollouts.start(archive, checked, devices, first))
-
-    return await run_in_threadpool(begin)
+    checked = package.check(content, package.trusted_key(gateway.state))
+    return rollouts.get(gateway.archive, rollouts.start(gateway.archive, checked, devices, first))
 
 
 @router.get("")
