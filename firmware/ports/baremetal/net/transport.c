@@ -18,9 +18,6 @@
 #include "net.h"
 #include "tls.h"
 
-/* The longest sleep. A longer gap between polls was the application's, not the broker's silence. */
-#define TICK_MS 1000u
-
 #define MAX_OWED_PUBACKS 16
 #define OUT_BYTES        2048
 
@@ -32,17 +29,11 @@ enum phase {
 };
 
 static const struct fulmine_transport_config *config; /* NULL unless started */
-static uint32_t polled_at_ms;
-static uint32_t patience_ms;
-static unsigned int failures;
 
 static struct {
 	enum phase phase;
 	uint32_t retry_at_ms;
 	bool has_work; /* poll() can go on without news from the network */
-	bool expects_answer;
-	uint32_t silence_ms; /* since the last byte heard, or the first question after it */
-	uint16_t last_id;
 	size_t message_length;
 	size_t message_offset;
 	size_t owed_count;
@@ -56,12 +47,13 @@ static void end_session(uint32_t pause_ms)
 {
 	net_abort();
 	memset(&session, 0, sizeof(session));
+	fulmine_link_session_ended();
 	session.retry_at_ms = sys_now() + pause_ms;
 }
 
 static void fail(const char *reason, int tls_error)
 {
-	uint32_t pause_ms = fulmine_link_back_off_ms(failures++, net_random());
+	uint32_t pause_ms = fulmine_link_back_off_ms(net_random());
 
 	printf("uplink: %s", reason);
 	if (tls_error != 0) {
@@ -76,20 +68,6 @@ static void fail_tls(int error)
 	fail(tls_explain(error), error);
 }
 
-static void expect_answer(void)
-{
-	if (!session.expects_answer) {
-		session.expects_answer = true;
-		session.silence_ms = 0;
-	}
-}
-
-static uint16_t next_id(void)
-{
-	session.last_id = session.last_id % UINT16_MAX + 1;
-	return session.last_id;
-}
-
 static void connect(void)
 {
 	int error = tls_begin();
@@ -100,7 +78,7 @@ static void connect(void)
 	}
 	net_connect();
 	session.phase = HANDSHAKING;
-	expect_answer();
+	fulmine_link_expect_answer();
 }
 
 static void shake_hands(void)
@@ -111,14 +89,14 @@ static void shake_hands(void)
 		fail_tls(progress);
 	} else if (progress == TLS_COMPUTING) {
 		session.has_work = true;
-		session.silence_ms = 0;
+		fulmine_link_heard(true);
 	} else if (progress == TLS_OPEN) {
 		uint8_t *end =
 			mqtt_put_connect(session.out, config->client_id, FULMINE_LINK_KEEP_ALIVE_S);
 
-		end = mqtt_put_subscribe(end, next_id(), config->down_topic);
+		end = mqtt_put_subscribe(end, fulmine_link_next_id(), config->down_topic);
 		session.out_length = end - session.out;
-		session.silence_ms = 0;
+		fulmine_link_heard(true);
 		session.phase = SUBSCRIBING;
 	}
 }
@@ -131,10 +109,10 @@ static void handle(const struct mqtt_packet *packet)
 		printf("uplink: connected to %s:%u as %s\n", config->broker_address,
 		       config->broker_port, config->client_id);
 		session.phase = OPEN;
-		failures = 0;
+		fulmine_link_session_opened();
 		config->connected();
 	} else if (packet->type == MQTT_PINGRESP) {
-		patience_ms = LWIP_MAX(patience_ms / 2, FULMINE_LINK_PATIENCE_MIN_MS);
+		fulmine_link_ping_returned();
 	} else if (packet->type == MQTT_PUBLISH) {
 		if (packet->id != 0) {
 			session.owed_pubacks[session.owed_count++] = packet->id;
@@ -158,11 +136,9 @@ static bool receive(void)
 			}
 			return false;
 		}
-		session.silence_ms = 0;
-		session.expects_answer = session.phase != OPEN;
+		fulmine_link_heard(session.phase != OPEN);
 		switch (mqtt_reader_advance(&session.reader, count, &packet)) {
 		case MQTT_COMPLETE:
-			session.expects_answer &= packet.type != MQTT_SUBACK;
 			handle(&packet);
 			break;
 		case MQTT_MALFORMED:
@@ -185,10 +161,11 @@ static uint8_t *put_packets(uint8_t *end)
 	session.message_offset = 0;
 	session.message_length = session.phase == OPEN ? config->next() : 0;
 	if (session.message_length > 0) {
-		end = mqtt_put_publish(end, next_id(), config->up_topic, session.message_length);
-	} else if (!session.expects_answer && session.silence_ms >= FULMINE_LINK_PING_AFTER_MS) {
+		end = mqtt_put_publish(end, fulmine_link_next_id(), config->up_topic,
+				       session.message_length);
+	} else if (fulmine_link_ping_is_due()) {
 		end = mqtt_put_empty(end, MQTT_PINGREQ);
-		expect_answer();
+		fulmine_link_expect_answer();
 	}
 	return end;
 }
@@ -209,7 +186,7 @@ static void fill_out(void)
 		config->read(session.message_offset, end, piece);
 		session.message_offset += piece;
 		session.out_length += piece;
-		expect_answer();
+		fulmine_link_expect_answer();
 	}
 }
 
@@ -229,7 +206,7 @@ static void transmit(void)
 		if (count < 0) {
 			fail_tls(count);
 		} else if (count == 0) {
-			expect_answer();
+			fulmine_link_expect_answer();
 			return;
 		}
 		session.out_length = 0;
@@ -240,9 +217,8 @@ void fulmine_transport_poll(void)
 {
 	uint32_t now_ms = sys_now();
 
-	session.silence_ms += LWIP_MIN(now_ms - polled_at_ms, TICK_MS);
+	fulmine_link_tick(now_ms);
 	session.has_work = false;
-	polled_at_ms = now_ms;
 
 	net_poll();
 	if (session.phase == BACKING_OFF && (int32_t)(now_ms - session.retry_at_ms) >= 0) {
@@ -257,8 +233,7 @@ void fulmine_transport_poll(void)
 	transmit();
 	session.has_work |= stopped_early && session.owed_count == 0;
 	net_push();
-	if (session.expects_answer && session.silence_ms >= patience_ms) {
-		patience_ms = LWIP_MIN(2 * patience_ms, FULMINE_LINK_PATIENCE_MAX_MS);
+	if (fulmine_link_gives_up()) {
 		fail("the broker does not answer", 0);
 	}
 }
@@ -272,7 +247,7 @@ void fulmine_transport_wait(uint32_t timeout_ms)
 	if (session.has_work) {
 		return;
 	}
-	timeout_ms = LWIP_MIN(timeout_ms, LWIP_MIN(net_idle_ms(), TICK_MS));
+	timeout_ms = LWIP_MIN(timeout_ms, LWIP_MIN(net_idle_ms(), FULMINE_LINK_TICK_MS));
 	if (session.phase == BACKING_OFF) {
 		int32_t pause_ms = (int32_t)(session.retry_at_ms - sys_now());
 
@@ -313,8 +288,7 @@ int fulmine_transport_start(const struct fulmine_transport_config *new_config)
 void fulmine_transport_restart(void)
 {
 	/* tls_begin() reseeds before each handshake. */
-	patience_ms = FULMINE_LINK_PATIENCE_MIN_MS;
-	failures = 0;
+	fulmine_link_start_afresh();
 	end_session(0);
 }
 

@@ -15,9 +15,6 @@
 
 #include "socket.h"
 
-/* The longest sleep. A longer gap between polls was the application's, not the broker's silence. */
-#define TICK_MS 1000U
-
 /* A packet without its payload; the longest is CONNECT or a PUBLISH header. */
 #define HEADER_SIZE 128
 
@@ -32,18 +29,12 @@ enum phase {
 
 static const struct fulmine_transport_config *config;
 static struct mqtt_client client;
-static uint32_t polled_at_ms;
-static uint32_t patience_ms;
-static unsigned int failures;
 
 static struct {
 	enum phase phase;
 	k_timepoint_t retry_at;
 	/* Why the session must end, as noted inside the library's callback. */
 	const char *fault;
-	bool expects_answer;
-	uint32_t silence_ms;
-	uint16_t last_id;
 } session;
 
 static struct {
@@ -73,6 +64,7 @@ static void end_session(uint32_t pause_ms)
 		mqtt_abort(&client);
 	}
 	memset(&session, 0, sizeof(session));
+	fulmine_link_session_ended();
 	message.arriving = false;
 	session.phase = BACKING_OFF;
 	session.retry_at = sys_timepoint_calc(K_MSEC(pause_ms));
@@ -80,7 +72,7 @@ static void end_session(uint32_t pause_ms)
 
 static void fail(const char *reason, int error)
 {
-	uint32_t pause_ms = fulmine_link_back_off_ms(failures++, sys_rand32_get());
+	uint32_t pause_ms = fulmine_link_back_off_ms(sys_rand32_get());
 
 	printf("uplink: %s", reason);
 	if (error != 0) {
@@ -88,20 +80,6 @@ static void fail(const char *reason, int error)
 	}
 	printf("; next try in %u ms\n", (unsigned int)pause_ms);
 	end_session(pause_ms);
-}
-
-static void expect_answer(void)
-{
-	if (!session.expects_answer) {
-		session.expects_answer = true;
-		session.silence_ms = 0;
-	}
-}
-
-static uint16_t next_id(void)
-{
-	session.last_id = session.last_id % UINT16_MAX + 1;
-	return session.last_id;
 }
 
 static struct mqtt_utf8 utf8(const char *text)
@@ -115,7 +93,7 @@ static int subscribe(void)
 	const struct mqtt_subscription_list list = {
 		.list = &topic,
 		.list_count = 1,
-		.message_id = next_id(),
+		.message_id = fulmine_link_next_id(),
 	};
 
 	return mqtt_subscribe(&client, &list);
@@ -137,7 +115,7 @@ static void handle_event(struct mqtt_client *unused, const struct mqtt_evt *even
 			printf("uplink: connected to %s:%u as %s\n", config->broker_address,
 			       config->broker_port, config->client_id);
 			session.phase = OPEN;
-			failures = 0;
+			fulmine_link_session_opened();
 			config->connected();
 		}
 		break;
@@ -150,7 +128,7 @@ static void handle_event(struct mqtt_client *unused, const struct mqtt_evt *even
 		message.offset = 0;
 		break;
 	case MQTT_EVT_PINGRESP:
-		patience_ms = MAX(patience_ms / 2, FULMINE_LINK_PATIENCE_MIN_MS);
+		fulmine_link_ping_returned();
 		break;
 	default:
 		break;
@@ -199,7 +177,7 @@ static void follow_handshake(void)
 		return;
 	}
 	session.phase = SUBSCRIBING;
-	expect_answer();
+	fulmine_link_expect_answer();
 }
 
 /* A message that is too long is read to its end all the same, over and over into the buffer. */
@@ -233,8 +211,7 @@ static int receive(void)
 		if (error != 0 || fulmine_socket_received() == before) {
 			return error;
 		}
-		session.silence_ms = 0;
-		session.expects_answer = session.phase != OPEN;
+		fulmine_link_heard(session.phase != OPEN);
 	}
 	return 0;
 }
@@ -245,7 +222,7 @@ static int publish(size_t length)
 	const struct mqtt_publish_param param = {
 		.message.topic = {utf8(config->up_topic), MQTT_QOS_1_AT_LEAST_ONCE},
 		.message.payload.len = length,
-		.message_id = next_id(),
+		.message_id = fulmine_link_next_id(),
 	};
 
 	return mqtt_publish(&client, &param);
@@ -260,8 +237,7 @@ static int transmit(void)
 
 		if (length > 0) {
 			error = publish(length);
-		} else if (!session.expects_answer &&
-			   session.silence_ms >= FULMINE_LINK_PING_AFTER_MS) {
+		} else if (fulmine_link_ping_is_due()) {
 			error = mqtt_ping(&client);
 		} else {
 			break;
@@ -269,10 +245,10 @@ static int transmit(void)
 		if (error != 0) {
 			break;
 		}
-		expect_answer();
+		fulmine_link_expect_answer();
 	}
 	if (error == -EAGAIN) {
-		expect_answer();
+		fulmine_link_expect_answer();
 		return 0;
 	}
 	return error;
@@ -287,18 +263,14 @@ static void exchange(void)
 	}
 	if (error != 0 || session.fault != NULL) {
 		fail(session.fault != NULL ? session.fault : "the connection was lost", error);
-	} else if (session.expects_answer && session.silence_ms >= patience_ms) {
-		patience_ms = MIN(2 * patience_ms, FULMINE_LINK_PATIENCE_MAX_MS);
+	} else if (fulmine_link_gives_up()) {
 		fail("the broker does not answer", 0);
 	}
 }
 
 void fulmine_transport_poll(void)
 {
-	uint32_t now_ms = k_uptime_get_32();
-
-	session.silence_ms += MIN(now_ms - polled_at_ms, TICK_MS);
-	polled_at_ms = now_ms;
+	fulmine_link_tick(k_uptime_get_32());
 	if (session.phase == BACKING_OFF && sys_timepoint_expired(session.retry_at)) {
 		start_handshake();
 	}
@@ -312,10 +284,10 @@ void fulmine_transport_poll(void)
 
 void fulmine_transport_wait(uint32_t timeout_ms)
 {
-	k_timepoint_t end = sys_timepoint_calc(K_MSEC(MIN(timeout_ms, TICK_MS)));
+	k_timepoint_t end = sys_timepoint_calc(K_MSEC(MIN(timeout_ms, FULMINE_LINK_TICK_MS)));
 
 	if (session.phase >= SUBSCRIBING) {
-		fulmine_socket_wait(MIN(timeout_ms, TICK_MS));
+		fulmine_socket_wait(MIN(timeout_ms, FULMINE_LINK_TICK_MS));
 	} else if (session.phase == HANDSHAKING) {
 		(void)k_thread_join(&connector, sys_timepoint_timeout(end));
 	} else if (session.phase == BACKING_OFF && sys_timepoint_cmp(session.retry_at, end) < 0) {
@@ -327,8 +299,7 @@ void fulmine_transport_wait(uint32_t timeout_ms)
 
 static void start_afresh(void)
 {
-	patience_ms = FULMINE_LINK_PATIENCE_MIN_MS;
-	failures = 0;
+	fulmine_link_start_afresh();
 	end_session(0);
 }
 

@@ -2,7 +2,7 @@
 
 /**
  * @file
- * @brief The timing of a transport's session with the broker, the same in every port.
+ * @brief When a transport pings the broker, gives it up and tries again: the same in every port.
  *
  * The broker counts wall time and the node virtual time, which may pass far slower or far faster.
  */
@@ -10,28 +10,42 @@
 #ifndef FULMINE_PORT_LINK_POLICY_H_
 #define FULMINE_PORT_LINK_POLICY_H_
 
+#include <stdbool.h>
 #include <stdint.h>
 
-/** The node pings ten times as often as it promises, in case its time is the slower. */
-#define FULMINE_LINK_KEEP_ALIVE_S  300
-#define FULMINE_LINK_PING_AFTER_MS 30000u
+#define FULMINE_LINK_KEEP_ALIVE_S 300
 
-/**
- * How long a handshake, a message or a ping may go unanswered. In case the node's time is the
- * faster, this doubles whenever it runs out, and halves when a ping returns.
- */
-#define FULMINE_LINK_PATIENCE_MIN_MS 10000u
-#define FULMINE_LINK_PATIENCE_MAX_MS 160000u
+/** The longest sleep. A longer gap between polls was the application's, not the broker's. */
+#define FULMINE_LINK_TICK_MS 1000u
 
-/**
- * The pause before the next try, after @p failures earlier ones in a row: up to 250 ms at first,
- * doubling to 8 s. Up to half is taken off at random, so that a fleet does not return all at once.
- */
-static inline uint32_t fulmine_link_back_off_ms(unsigned int failures, uint32_t random)
-{
-	uint32_t half = 125u << (failures < 5 ? failures : 5);
+/** Forgets earlier failures, and what they taught about the broker's speed. */
+void fulmine_link_start_afresh(void);
 
-	return half + random % half;
-}
+/** A session has ended, or has yet to begin: no answer is due, and packet ids start again. */
+void fulmine_link_session_ended(void);
+
+/** A session is open and subscribed. */
+void fulmine_link_session_opened(void);
+
+/** Counts a failure, and returns the pause before the next try. */
+uint32_t fulmine_link_back_off_ms(uint32_t random);
+
+/** Call this first in each poll. */
+void fulmine_link_tick(uint32_t now_ms);
+
+/** Something went out, or waits to, that the broker must answer. */
+void fulmine_link_expect_answer(void);
+
+/** The broker has sent something, or the node has been too busy to listen. */
+void fulmine_link_heard(bool expects_more);
+
+bool fulmine_link_ping_is_due(void);
+void fulmine_link_ping_returned(void);
+
+/** Whether an answer is overdue. The transport must then end the session. */
+bool fulmine_link_gives_up(void);
+
+/** For a packet that needs one. Never 0. */
+uint16_t fulmine_link_next_id(void);
 
 #endif /* FULMINE_PORT_LINK_POLICY_H_ */
