@@ -1,5 +1,6 @@
 """The firmware's C, built for the host, against the NumPy cascade."""
 
+import errno
 import struct
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from PIL import Image
 from fulmine.core import hwce
 from fulmine.face import DEFAULT_PHOTO
 from fulmine_gateway.faces import network
-from fulmine_gateway.model import Kind, Model
+from fulmine_gateway.model import MAX_BYTES, Kind, Model
 from fulmine_gateway.payloads.face import Sighting, decode, encode
 from support.faces import CASCADE, astronaut, crops_of, crowd, frame_of
 
@@ -90,7 +91,7 @@ def _with_section(index, change):
         (_with_section(2, lambda data: data[:-1]), "unusable"),
         (_with_section(2, lambda data: data[:3]), "unusable"),
         (_with_section(1, lambda data: data[:5] + b"\0" + data[6:]), "unusable"),
-        (_with_section(1, lambda data: data[:-1] + b"\x40"), "cannot run the cascade"),
+        (_with_section(1, lambda data: data[:-1] + b"\x40"), "unusable"),
         (replace(CASCADE, large=()).to_model(), "unusable"),
         (replace(CASCADE, large=CASCADE.large[:-1]).to_model(), "unusable"),
         (replace(CASCADE, small=CASCADE.large).to_model(), "unusable"),
@@ -101,6 +102,26 @@ def test_a_model_that_is_no_cascade_is_refused(sample, run_host, tmp_path, model
     run = run_host(sample, DEFAULT_PHOTO, model and written(model, tmp_path))
     assert (run.status, run.payloads) == (1, [])
     assert line in run.console
+
+
+def test_a_newer_cascade_that_l1_cannot_hold_gives_way_to_the_older(sample, run_host, tmp_path):
+    first = CASCADE.large[0]
+    shapes = [(64, 1, 5, 5), (64, 64, 5, 5), (4, 64, 5, 5), (4, 4 * 12 * 12)]
+    wide = [
+        replace(
+            first,
+            weights=np.ones(s, np.int8),
+            gains=np.ones(s[0]),
+            biases=np.ones(s[0]),
+            pool=False,
+        )
+        for s in shapes
+    ]
+    older = CASCADE.to_model(1).to_bytes().ljust(MAX_BYTES // 2, b"\xff")
+    (tmp_path / "both").write_bytes(older + replace(CASCADE, large=wide).to_model(2).to_bytes())
+    run = run_host(sample, DEFAULT_PHOTO, tmp_path / "both")
+    assert f"version 2 is unusable (error -{errno.ENOMEM}), so version 1 stays" in run.console
+    assert run.payloads == [encode(crop) for crop in crops_of(frame_of(astronaut()))]
 
 
 def test_senseless_gains_do_no_harm(sample, run_host, tmp_path):

@@ -3,94 +3,22 @@
 import json
 import random
 import struct
+import zlib
 
 import pytest
 
-from fulmine.memory_map import PARTITIONS
 from fulmine_gateway.frame import Kind
 from support import updates
 from support.puppet import PowerCut, Restart
 from support.updates import CHUNK, IMAGE, MODEL, OFFER, Push, command, image, model
-
-SLOT0, SLOT1, MODELS = (PARTITIONS[name] for name in ("slot0", "slot1", "models"))
-HALF = MODELS.size // 2
-MAGIC = bytes.fromhex("77c295f360d2ef7f3552500f2cb67980")
-LARGEST = 70_000
-OLD_IMAGE, OLD_MODEL = image((1, 2, 3)), model(5)
-
-
-class Board:
-    """Boots again after each reset. Its bootloader swaps, refuses and reverts as MCUboot does."""
-
-    def __init__(self, boot, gateway, flash):
-        self._boot, self.gateway, self._flash = boot, gateway, flash
-        self.signed = lambda content: True
-        self.node = self.push = None
-        self.write(SLOT0.base, OLD_IMAGE)
-        self.write(MODELS.base, OLD_MODEL)
-        self.reset()
-
-    def read(self, offset, length):
-        with self._flash.open("rb") as file:
-            file.seek(offset)
-            return file.read(length)
-
-    def write(self, offset, data):
-        with self._flash.open("r+b") as file:
-            file.seek(offset)
-            file.write(data)
-
-    def _swap(self, image_ok):
-        old, new = self.read(SLOT0.base, LARGEST), self.read(SLOT1.base, LARGEST)
-        self.write(SLOT0.base, new)
-        self.write(SLOT1.base, old)
-        self.write(SLOT0.end - 24, image_ok + b"\xff" * 7 + MAGIC)
-        self.write(SLOT1.end - 24, b"\xff" * 24)
-
-    def on_trial(self):
-        return self.read(SLOT0.end - 24, 24) == b"\xff" * 8 + MAGIC
-
-    def reset(self, *, starts=True):
-        if self.read(SLOT1.end - 24, 24) == b"\xff" * 8 + MAGIC:
-            if self.signed(self.read(SLOT1.base, LARGEST)):
-                self._swap(image_ok=b"\xff")
-            else:
-                self.write(SLOT1.base, b"\xff" * SLOT1.size)
-        elif self.on_trial():
-            self._swap(image_ok=b"\x01")
-        if starts:
-            self.node = self._boot(full_speed=False)
-
-    def send(self, kind, payload):
-        self.node.downlink.append(self.gateway.seal(kind, payload))
-
-    def begin(self, target, content, **options):
-        self.push = Push(self.send, target, content, **options)
-        self.gateway.on_frame = self.push.on_frame
-        self.push.offer()
-        return self.push
-
-    def run_to_reset(self):
-        with pytest.raises(Restart):
-            self.node.poll(600_000)
-
-    def finish(self):
-        for _ in range(20):
-            try:
-                self.node.poll(10_000)
-                if self.push.outcome:
-                    return self.push.outcome
-                self.push.offer()
-            except (Restart, PowerCut):
-                self.reset()
-        raise AssertionError(self.push.reports)
-
-    def versions(self):
-        """What the node says that it runs after a further reset."""
-        self.reset()
-        assert self.node.flush(60_000) == 0
-        status = json.loads(self.gateway.payloads(Kind.STATUS)[-1][1:])
-        return status["image_version"], status["model_version"]
+from support.updating_board import (
+    HALF,
+    MODELS,
+    OLD_MODEL,
+    SLOT0,
+    SLOT1,
+    Board,
+)
 
 
 @pytest.fixture
@@ -275,3 +203,48 @@ def test_authentic_but_senseless_commands_touch_only_the_spare_places(board, fla
     for kept in (slice(0, SLOT1.base), slice(SLOT1.end, MODELS.base + HALF)):
         assert after[kept] == before[kept]
     assert board.versions() == ("1.2.3+7", 5)
+
+
+def test_a_model_that_the_application_cannot_use_is_reverted_and_the_next_is_taken(board):
+    board.begin(MODEL, model(6))
+    board.run_to_reset()
+    board.reset(unusable_model=6)
+    assert board.finish() == ("reverted", "")
+    assert "version 6 is unusable" in board.node.console()
+    board.begin(MODEL, model(7))
+    assert board.finish() == ("installed", "")
+    assert board.read(MODELS.base, len(OLD_MODEL)) == OLD_MODEL
+    assert board.versions()[1] == 7
+
+
+@pytest.mark.parametrize(
+    ("version", "size", "reason"), [(5, HALF + 50_000, "too-large"), (9, 999, "not-newer")]
+)
+def test_a_download_does_not_go_on_over_a_model_programmed_meanwhile(board, version, size, reason):
+    board.begin(MODEL, model(6, 60_000))
+    board.node.poll(0)
+    board.node.poll(0)
+    board.write(MODELS.base, programmed := model(version, size))
+    board.reset()
+    assert board.finish() == ("refused", reason)
+    assert board.read(MODELS.base, size) == programmed
+
+
+@pytest.mark.parametrize("offset", [109, 110], ids=["phase", "refusal"])
+def test_progress_that_only_a_later_release_knows_is_forgotten(board, fram, offset):
+    board.begin(MODEL, model(6))
+    board.node.poll(0)
+    memory = bytearray(fram.read_bytes())
+    for start in 0, 128:
+        memory[start + offset] = 40
+        struct.pack_into("<I", memory, start + 124, zlib.crc32(memory[start : start + 124]))
+    fram.write_bytes(memory)
+    board.reset()
+    assert board.finish() == ("installed", "")
+
+
+def test_a_chunk_past_the_offered_size_gets_no_report_to_which_it_would_come_again(board):
+    push = board.begin(MODEL, model(6, 8000), size=6000)
+    board.node.poll(60_000)
+    assert len(push.reports) == 1
+    assert board.node.counters().rejected == 1

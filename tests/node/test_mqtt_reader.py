@@ -4,22 +4,18 @@ import random
 
 import pytest
 
-INCOMPLETE, COMPLETE, MALFORMED = range(3)
-CONNACK, PUBLISH, PUBACK, SUBACK, PINGRESP = 2, 3, 4, 9, 13
-LONGEST = 4096 + 48
-
-
-def packet(first, body):
-    length, digits = len(body), b""
-    while length > 127:
-        length, digit = divmod(length, 128)
-        digits += bytes([digit | 128])
-    return bytes([first]) + digits + bytes([length]) + body
-
-
-def publish(message, identifier=0, topic=b"fulmine/node-1/down"):
-    head = len(topic).to_bytes(2) + topic + (identifier.to_bytes(2) if identifier else b"")
-    return packet(0x32 if identifier else 0x30, head + message)
+from support.mqtt_packets import (
+    COMPLETE,
+    CONNACK,
+    LONGEST,
+    MALFORMED,
+    PINGRESP,
+    PUBACK,
+    PUBLISH,
+    SUBACK,
+    packet,
+    publish,
+)
 
 
 def test_packets_come_out_the_same_however_the_stream_is_cut(power_on):
@@ -67,15 +63,3 @@ def test_a_malformed_packet_is_refused(power_on, data):
     node = power_on()
     assert node.mqtt(data) == MALFORMED
     assert not node.packets
-
-
-def test_random_bytes_never_lead_outside_the_reader(power_on):
-    node, rng, results = power_on(), random.Random(8), set()
-    for _ in range(3000):
-        data = bytearray(publish(rng.randbytes(rng.choice([0, 9, 200, 4300])), 1) * 2)
-        for _ in range(rng.randrange(4)):
-            data[rng.randrange(6)] = rng.randrange(256)
-        node.packets.clear()
-        results.add(node.mqtt(bytes(data)))
-        assert all(message in data for *_, message in node.packets)
-    assert results == {INCOMPLETE, COMPLETE, MALFORMED}

@@ -11,12 +11,10 @@ from fulmine.paths import share
 SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 
-def build(program, sources, libraries=(), flags=SANITIZERS):
+def build(program, sources, libraries=(), flags=SANITIZERS, *, base=("l1", "convolution")):
     """Compile `sources` with the host port and these folders of firmware/lib."""
     folders = [share("firmware", "ports", "host")]
-    folders += [
-        share("firmware", "lib", name) for name in dict.fromkeys(("l1", "convolution", *libraries))
-    ]
+    folders += [share("firmware", "lib", name) for name in dict.fromkeys((*base, *libraries))]
     subprocess.run(
         [
             *("cc", "-std=c11", "-O1", "-g", "-pthread", "-Wall", "-Wextra", "-Werror", *flags),

@@ -7,6 +7,7 @@ import struct
 import subprocess
 import tempfile
 from collections import deque, namedtuple
+from functools import cache
 from pathlib import Path
 
 from fulmine import provision
@@ -28,6 +29,7 @@ class Restart(Exception):
     pass
 
 
+@cache
 def build(folder):
     library, net = share("firmware", "lib"), share("firmware", "ports", "baremetal", "net")
     sources = [*Path(__file__).parents[1].glob("node/puppet/*.c"), net / "mqtt.c"]

@@ -66,7 +66,10 @@ static int check_keys(struct fulmine_nn *nn)
 
 	int error = end(block);
 
-	return error != 0 ? error : ours ? 0 : -EACCES;
+	if (error != 0 || ours) {
+		return error;
+	}
+	return nn->sealed ? -EACCES : -EBADMSG;
 }
 
 static int load(struct fulmine_nn *nn, const struct fulmine_model *model)

@@ -4,9 +4,9 @@
  * keep the arithmetic of step.c within its types; then each step must stay within its buffers.
  */
 #include <errno.h>
+#include <string.h>
 
 #include <fulmine/port/cluster.h>
-#include <fulmine/regs/map.h>
 #include <fulmine/regs/power.h>
 
 #include "step.h"
@@ -18,6 +18,7 @@
 #define MAX_TAPS    (FULMINE_NN_STAGE_BYTES / 2)
 #define MAX_STEPS   (1 << 22)
 #define MAX_SCRATCH (1 << 24)
+#define MAX_L1      (58 * 1024)
 #define MAX_QF      62
 #define MAX_SHIFT   30
 
@@ -100,12 +101,19 @@ static bool fields_suit(const struct fulmine_nn_layer *layer, int32_t number,
 					       : FULMINE_POWER_MODE_SW) &&
 	       buffer_suits(layer->raw_bytes, FULMINE_NN_STAGE_BYTES) &&
 	       buffer_suits(layer->chunk_bytes, FULMINE_NN_STAGE_BYTES) &&
-	       buffer_suits(layer->sums_bytes, FULMINE_L1_SIZE) &&
-	       buffer_suits(layer->slot_bytes, FULMINE_L1_SIZE) && within(layer->qf, 0, MAX_QF) &&
+	       buffer_suits(layer->sums_bytes, MAX_L1) && buffer_suits(layer->slot_bytes, MAX_L1) &&
+	       layer->raw_bytes + layer->sums_bytes + 2 * layer->slot_bytes <= MAX_L1 &&
+	       within(layer->qf, 0, MAX_QF) &&
 	       within(layer->residual_multiplier, -INT16_MAX, INT16_MAX) &&
 	       within(layer->residual_shift, 0, MAX_SHIFT) &&
 	       within(layer->low, INT16_MIN, INT16_MAX) &&
 	       within(layer->high, layer->low, INT16_MAX);
+}
+
+/* A brick is stored whole, so the parts in which a tensor is made must not share one. */
+static bool holds_whole_bricks(int32_t part, int32_t whole, int32_t brick)
+{
+	return part == whole || part % brick == 0;
 }
 
 static bool shapes_suit(const struct nn_work *work)
@@ -116,6 +124,11 @@ static bool shapes_suit(const struct nn_work *work)
 	int32_t channels = work->output->channels;
 	int32_t in_group = channels / layer->groups;
 
+	if (!holds_whole_bricks(layer->tile_rows, work->output->height, work->output->brick_rows) ||
+	    !holds_whole_bricks(layer->tile_outputs, channels, work->output->brick_channels) ||
+	    !holds_whole_bricks(layer->batch, layer->tile_outputs, work->output->brick_channels)) {
+		return false;
+	}
 	if (residual != NULL &&
 	    (residual->channels != channels || residual->height != layer->rows.length ||
 	     residual->width != layer->columns.length)) {
@@ -193,6 +206,25 @@ static bool layer_suits(const struct fulmine_nn *nn, uint32_t number, size_t wei
 	return true;
 }
 
+static bool names_suit(const char *name, size_t bytes)
+{
+	for (size_t length; bytes > 0; name += length + 1, bytes -= length + 1) {
+		const char *end = memchr(name, '\0', bytes);
+
+		if (end == NULL || (length = end - name) > FULMINE_NN_MAX_NAME) {
+			return false;
+		}
+	}
+	return true;
+}
+
+/* A picture may come line by line. */
+static bool input_suits(const struct fulmine_nn_tensor *input, size_t scales_bytes)
+{
+	return (input->width == 1 || input->brick_rows == 1) &&
+	       scales_bytes == 2 * input->channels * sizeof(struct fulmine_nn_scale);
+}
+
 int fulmine_nn_read_program(struct fulmine_nn *nn, const struct fulmine_model *model)
 {
 	size_t header_bytes, tensors_bytes, layers_bytes, scales_bytes, weights_bytes;
@@ -211,7 +243,7 @@ int fulmine_nn_read_program(struct fulmine_nn *nn, const struct fulmine_model *m
 	}
 	if (tensors_bytes != (nn->layer_count + 1) * sizeof(*nn->tensors) ||
 	    weights_bytes < NN_BLOCK || nn->header->scratch_bytes > MAX_SCRATCH ||
-	    (nn->names_bytes > 0 && nn->names[nn->names_bytes - 1] != '\0')) {
+	    !names_suit(nn->names, nn->names_bytes)) {
 		return -EBADMSG;
 	}
 	for (uint32_t i = 0; i <= nn->layer_count; i++) {
@@ -220,6 +252,5 @@ int fulmine_nn_read_program(struct fulmine_nn *nn, const struct fulmine_model *m
 			return -EBADMSG;
 		}
 	}
-	return scales_bytes == 2 * nn->tensors[0].channels * sizeof(*nn->input_scales) ? 0
-										       : -EBADMSG;
+	return input_suits(&nn->tensors[0], scales_bytes) ? 0 : -EBADMSG;
 }

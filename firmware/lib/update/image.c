@@ -90,22 +90,16 @@ static uint32_t running_version(void)
 	return fulmine_update_image_version(&version) ? rank(version) : 0;
 }
 
-static uint32_t spare_offset(void)
-{
-	return SPARE_SLOT;
-}
-
-static enum fulmine_refusal check_size(uint32_t size)
+static struct fulmine_update_spare spare(void)
 {
 	struct fulmine_image_version version;
 
-	if (!fulmine_update_image_version(&version)) {
-		return FULMINE_REFUSED_NO_BOOTLOADER;
-	}
-	if (size < FULMINE_UPDATE_HEAD_BYTES) {
-		return FULMINE_REFUSED_NOT_AN_IMAGE;
-	}
-	return size > SLOT_BYTES - RESERVED_BYTES ? FULMINE_REFUSED_TOO_LARGE : FULMINE_ACCEPTED;
+	return (struct fulmine_update_spare){
+		.offset = SPARE_SLOT,
+		.bytes = SLOT_BYTES - RESERVED_BYTES,
+		.refusal = fulmine_update_image_version(&version) ? FULMINE_ACCEPTED
+								  : FULMINE_REFUSED_NO_BOOTLOADER,
+	};
 }
 
 static enum fulmine_refusal check_head(const uint8_t head[FULMINE_UPDATE_HEAD_BYTES],
@@ -143,9 +137,10 @@ static enum fulmine_refusal explain_failure(void)
 }
 
 const struct fulmine_update_target fulmine_update_image = {
+	.name = "image",
+	.not_one = FULMINE_REFUSED_NOT_AN_IMAGE,
 	.running_version = running_version,
-	.spare_offset = spare_offset,
-	.check_size = check_size,
+	.spare = spare,
 	.check_head = check_head,
 	.install = install,
 	.explain_failure = explain_failure,

@@ -6,6 +6,7 @@
  */
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <fulmine/port/store.h>
@@ -27,38 +28,72 @@ struct head {
 	uint32_t version;
 };
 
+struct half {
+	uint32_t offset;
+	int error;
+	struct fulmine_model model;
+};
+
 static struct {
 	bool known;
-	int error;
-	uint32_t offset;
-	struct fulmine_model model;
-} running;
+	bool reverted;
+	struct half running;
+	struct half other;
+} halves;
+
+static struct half open_half(uint32_t offset, uint32_t capacity)
+{
+	struct half half = {.offset = offset};
+
+	half.error = fulmine_model_open(&half.model, fulmine_store_flash(offset), capacity);
+	return half;
+}
+
+static void swap_halves(void)
+{
+	struct half running = halves.running;
+
+	halves.running = halves.other;
+	halves.other = running;
+}
 
 static const struct fulmine_model *running_model(void)
 {
-	struct fulmine_model second;
-
-	if (running.known) {
-		return &running.model;
+	if (!halves.known) {
+		halves.known = true;
+		/* A model in the first half may fill the second too. */
+		halves.running = open_half(FIRST_HALF, FULMINE_PARTITION_MODELS_SIZE);
+		halves.other = open_half(SECOND_HALF,
+					 halves.running.model.size <= HALF_BYTES ? HALF_BYTES : 0);
+		if (halves.other.error == 0 &&
+		    (halves.running.error != 0 ||
+		     halves.other.model.version > halves.running.model.version)) {
+			swap_halves();
+		}
 	}
-	running.known = true;
-	running.offset = FIRST_HALF;
-	running.error = fulmine_model_open(&running.model, fulmine_store_flash(FIRST_HALF),
-					   FULMINE_PARTITION_MODELS_SIZE);
-	if (running.model.size <= HALF_BYTES &&
-	    fulmine_model_open(&second, fulmine_store_flash(SECOND_HALF), HALF_BYTES) == 0 &&
-	    (running.error != 0 || second.version > running.model.version)) {
-		running.error = 0;
-		running.offset = SECOND_HALF;
-		running.model = second;
-	}
-	return &running.model;
+	return &halves.running.model;
 }
 
 int fulmine_update_open_model(struct fulmine_model *model)
 {
 	*model = *running_model();
-	return running.error;
+	return halves.running.error;
+}
+
+int fulmine_update_use_model(fulmine_model_user use, void *context)
+{
+	const struct fulmine_model *model = running_model();
+	int error = halves.running.error != 0 ? halves.running.error : use(model, context);
+
+	if (error == 0 || halves.reverted || halves.other.error != 0 ||
+	    use(&halves.other.model, context) != 0) {
+		return error;
+	}
+	printf("update: model version %lu is unusable (error %d), so version %lu stays\n",
+	       (unsigned long)model->version, error, (unsigned long)halves.other.model.version);
+	halves.reverted = true;
+	swap_halves();
+	return 0;
 }
 
 static uint32_t running_version(void)
@@ -66,19 +101,15 @@ static uint32_t running_version(void)
 	return running_model()->version;
 }
 
-static uint32_t spare_offset(void)
+static struct fulmine_update_spare spare(void)
 {
-	running_model();
-	return running.offset == FIRST_HALF ? SECOND_HALF : FIRST_HALF;
-}
+	bool has_room = running_model()->size <= HALF_BYTES;
 
-static enum fulmine_refusal check_size(uint32_t size)
-{
-	if (size < FULMINE_UPDATE_HEAD_BYTES) {
-		return FULMINE_REFUSED_NOT_A_MODEL;
-	}
-	return size > HALF_BYTES || running_model()->size > HALF_BYTES ? FULMINE_REFUSED_TOO_LARGE
-								       : FULMINE_ACCEPTED;
+	return (struct fulmine_update_spare){
+		.offset = halves.other.offset,
+		.bytes = HALF_BYTES,
+		.refusal = has_room ? FULMINE_ACCEPTED : FULMINE_REFUSED_TOO_LARGE,
+	};
 }
 
 static enum fulmine_refusal check_head(const uint8_t bytes[FULMINE_UPDATE_HEAD_BYTES],
@@ -100,7 +131,7 @@ static enum fulmine_refusal install(uint32_t size)
 {
 	struct fulmine_model model;
 
-	switch (fulmine_model_open(&model, fulmine_store_flash(spare_offset()), size)) {
+	switch (fulmine_model_open(&model, fulmine_store_flash(spare().offset), size)) {
 	case 0:
 		return FULMINE_ACCEPTED;
 	case -ENOTSUP:
@@ -112,13 +143,14 @@ static enum fulmine_refusal install(uint32_t size)
 
 static enum fulmine_refusal explain_failure(void)
 {
-	return FULMINE_REFUSED_DAMAGED;
+	return halves.reverted ? FULMINE_ACCEPTED : FULMINE_REFUSED_DAMAGED;
 }
 
 const struct fulmine_update_target fulmine_update_model = {
+	.name = "model",
+	.not_one = FULMINE_REFUSED_NOT_A_MODEL,
 	.running_version = running_version,
-	.spare_offset = spare_offset,
-	.check_size = check_size,
+	.spare = spare,
 	.check_head = check_head,
 	.install = install,
 	.explain_failure = explain_failure,

@@ -25,18 +25,26 @@ enum fulmine_refusal {
 	FULMINE_REFUSED_FLASH,
 };
 
+/** Where in flash a download goes. */
+struct fulmine_update_spare {
+	uint32_t offset;
+	uint32_t bytes;
+	/** Why nothing can go there, or ACCEPTED. */
+	enum fulmine_refusal refusal;
+};
+
 struct fulmine_update_target {
+	const char *name;
+	/** For a file that is something else. */
+	enum fulmine_refusal not_one;
 	/** Rises with each release. */
 	uint32_t (*running_version)(void);
-	/** Where in flash a download goes. */
-	uint32_t (*spare_offset)(void);
-	enum fulmine_refusal (*check_size)(uint32_t size);
+	struct fulmine_update_spare (*spare)(void);
 	enum fulmine_refusal (*check_head)(const uint8_t head[FULMINE_UPDATE_HEAD_BYTES],
 					   uint32_t *version);
 	/** Makes the next reset start the download, which is whole. */
 	enum fulmine_refusal (*install)(uint32_t size);
-	/** After that reset has started the old version: why, or ACCEPTED if the new one did run.
-	 */
+	/** Why that reset has started the old version; ACCEPTED if the new one was tried. */
 	enum fulmine_refusal (*explain_failure)(void);
 };
 

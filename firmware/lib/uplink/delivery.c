@@ -87,8 +87,7 @@ static bool admit(void)
 	bool is_last = window.count + 1 == outbox->frames;
 
 	if (!fulmine_frame_header_is_valid(&header) || (is_last ? size != left : size >= left)) {
-		/* Something else wrote to the outbox's FRAM, and the later frames cannot be found.
-		 */
+		/* Something else wrote to FRAM, and the later frames cannot be found. */
 		counters->lost += outbox->frames - window.count;
 		fulmine_outbox_truncate(window.count, offset);
 		return false;

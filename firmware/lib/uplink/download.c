@@ -20,6 +20,8 @@
 #define REPORT_VERSION 1
 #define BLOCK          FULMINE_STORE_FLASH_BLOCK
 
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
 #define TARGET_IMAGE 1
 #define TARGET_MODEL 2
 #define CHUNK_REPORT 0x01u
@@ -96,15 +98,15 @@ static void enter(enum phase phase, enum fulmine_refusal refusal)
 	fulmine_outbox_set_update(&update, sizeof(update));
 	fulmine_sha256_start(&work.hash);
 	work.report_due = true;
-	printf("update: %s %s%s%s\n", update.offer.target == TARGET_IMAGE ? "image" : "model",
-	       phase_names[phase], refusal != FULMINE_ACCEPTED ? ": " : "", refusal_names[refusal]);
+	printf("update: %s %s%s%s\n", target()->name, phase_names[phase],
+	       refusal != FULMINE_ACCEPTED ? ": " : "", refusal_names[refusal]);
 }
 
 /* A model that is whole would otherwise be taken at the next reset. */
 static void discard_download(void)
 {
 	if (update.version != 0) {
-		fulmine_store_flash_erase(target()->spare_offset(), BLOCK);
+		fulmine_store_flash_erase(target()->spare().offset, BLOCK);
 	}
 }
 
@@ -114,10 +116,50 @@ static void refuse(enum fulmine_refusal refusal)
 	enter(REFUSED, refusal);
 }
 
+static enum fulmine_refusal check_offer(void)
+{
+	struct fulmine_update_spare spare = target()->spare();
+
+	if (update.offer.target != TARGET_IMAGE && update.offer.target != TARGET_MODEL) {
+		return FULMINE_REFUSED_UNKNOWN_TARGET;
+	}
+	if (spare.refusal != FULMINE_ACCEPTED) {
+		return spare.refusal;
+	}
+	if (update.offer.size < FULMINE_UPDATE_HEAD_BYTES) {
+		return target()->not_one;
+	}
+	return update.offer.size > spare.bytes ? FULMINE_REFUSED_TOO_LARGE : FULMINE_ACCEPTED;
+}
+
+/* A later release, since reverted, may have left a record that means nothing to this one. */
+static bool is_understood(void)
+{
+	return update.phase < COUNT(phase_names) && update.refusal < COUNT(refusal_names) &&
+	       update.received <= update.offer.size;
+}
+
+/* The flash may have been programmed anew since, and its spare room be in use now. */
+static void resume(void)
+{
+	enum fulmine_refusal refusal = check_offer();
+
+	if (refusal == FULMINE_ACCEPTED && update.version != 0 &&
+	    update.version < target()->running_version()) {
+		refusal = FULMINE_REFUSED_NOT_NEWER;
+	}
+	/* The last block may be half written, and is erased when its first byte comes again. */
+	update.received -= update.phase == RECEIVING ? update.received % BLOCK : 0;
+	enter(refusal == FULMINE_ACCEPTED ? update.phase : REFUSED, refusal);
+}
+
 void fulmine_download_start(void)
 {
 	memset(&work, 0, sizeof(work));
 	memcpy(&update, fulmine_outbox_state()->update, sizeof(update));
+	if (!is_understood()) {
+		memset(&update, 0, sizeof(update));
+	}
 	if (update.phase == IDLE || update.phase >= INSTALLED) {
 		return;
 	}
@@ -129,10 +171,7 @@ void fulmine_download_start(void)
 
 		enter(refusal == FULMINE_ACCEPTED ? REVERTED : REFUSED, refusal);
 	} else {
-		/* The last block may be half written, and is erased when its first byte comes
-		 * again. */
-		update.received -= update.phase == RECEIVING ? update.received % BLOCK : 0;
-		enter(update.phase, FULMINE_ACCEPTED);
+		resume();
 	}
 }
 
@@ -148,8 +187,7 @@ bool fulmine_download_offer(const uint8_t *body, size_t length)
 		work.report_due = update.phase != IDLE;
 		return true;
 	}
-	/* The spare slot holds the way back, and a reset would take it. The gateway offers again.
-	 */
+	/* The spare slot holds the way back, or is about to. The gateway offers again. */
 	if (update.phase == INSTALLING || update.phase == TESTING || fulmine_update_on_trial()) {
 		return true;
 	}
@@ -159,9 +197,7 @@ bool fulmine_download_offer(const uint8_t *body, size_t length)
 	memset(&update, 0, sizeof(update));
 	update.offer = offer;
 
-	bool is_known = offer.target == TARGET_IMAGE || offer.target == TARGET_MODEL;
-	enum fulmine_refusal refusal =
-		is_known ? target()->check_size(offer.size) : FULMINE_REFUSED_UNKNOWN_TARGET;
+	enum fulmine_refusal refusal = check_offer();
 
 	enter(refusal == FULMINE_ACCEPTED ? RECEIVING : REFUSED, refusal);
 	return true;
@@ -185,7 +221,7 @@ static enum fulmine_refusal check_head(const uint8_t *head)
 
 static enum fulmine_refusal write_chunk(const uint8_t *data, uint32_t length)
 {
-	uint32_t start = target()->spare_offset() + update.received;
+	uint32_t start = target()->spare().offset + update.received;
 	uint32_t erased_end = (start + BLOCK - 1) / BLOCK * BLOCK;
 	bool enters_block = start + length > erased_end;
 
@@ -216,14 +252,15 @@ bool fulmine_download_chunk(const uint8_t *body, size_t length)
 	if (chunk.id != update.offer.id || update.phase != RECEIVING || fulmine_update_on_trial()) {
 		return true;
 	}
-	/* A repeat gets no answer, or one repeated report would double the traffic to the end. */
+	/* Neither this nor a repeat gets a report, to which the gateway would send the same again.
+	 */
+	if ((uint64_t)chunk.offset + length > update.offer.size ||
+	    (chunk.offset == 0 && length < FULMINE_UPDATE_HEAD_BYTES)) {
+		return false;
+	}
 	work.report_due |= (chunk.flags & CHUNK_REPORT) && chunk.offset >= update.received;
 	if (chunk.offset != update.received) {
 		return true;
-	}
-	if (length > update.offer.size - update.received ||
-	    (chunk.offset == 0 && length < FULMINE_UPDATE_HEAD_BYTES)) {
-		return false;
 	}
 
 	enum fulmine_refusal refusal = chunk.offset == 0 ? check_head(body) : FULMINE_ACCEPTED;
@@ -246,7 +283,7 @@ static void verify_step(uint64_t now_us)
 
 	if (left > 0) {
 		fulmine_sha256_update(&work.hash,
-				      fulmine_store_flash(target()->spare_offset() + done),
+				      fulmine_store_flash(target()->spare().offset + done),
 				      left < HASH_STEP_BYTES ? left : HASH_STEP_BYTES);
 		return;
 	}

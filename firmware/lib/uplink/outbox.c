@@ -43,7 +43,8 @@ static bool load(uint32_t place, struct fulmine_outbox_state *record)
 	return memcmp(record->magic, MAGIC, sizeof(record->magic)) == 0 &&
 	       record->version == VERSION && record->crc == crc_of(record) &&
 	       record->generation % 2 == place && record->head < record->ring_bytes &&
-	       record->used <= record->ring_bytes;
+	       record->used <= record->ring_bytes &&
+	       record->frames <= record->used / fulmine_frame_size(0);
 }
 
 static void recover(void)

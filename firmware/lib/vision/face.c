@@ -69,6 +69,22 @@ static const struct settings *settings;
 static struct network small;
 static struct network large;
 
+/* A level is a little larger than the frame. */
+static int level_size(int32_t step)
+{
+	return (FULMINE_FACE_FRAME * UNIT / step + 3) & ~1;
+}
+
+/* Whether both networks can run in so much of L1. If so, it is reserved for them. */
+static bool fits(size_t size)
+{
+	const size_t rest = size - sizeof(struct workspace);
+
+	return size > sizeof(struct workspace) && fulmine_network_reserve(&small, rest) &&
+	       fulmine_network_fits(&small, level_size(FIRST_STEP), SMALL) &&
+	       fulmine_network_reserve(&large, rest) && fulmine_network_fits(&large, LARGE, LARGE);
+}
+
 int fulmine_face_init(const struct fulmine_model *model, const struct fulmine_face_options *options)
 {
 	const unsigned int bits = options->weight_bits;
@@ -91,6 +107,9 @@ int fulmine_face_init(const struct fulmine_model *model, const struct fulmine_fa
 	    fulmine_network_open(&large, model, "FN24", LARGE, options) != 0 ||
 	    small.stride != STRIDE) {
 		return -EBADMSG;
+	}
+	if (!fits(fulmine_l1_available())) {
+		return -ENOMEM;
 	}
 	settings = found;
 	return 0;
@@ -195,19 +214,16 @@ static int scan_strip(const struct pyramid *pyramid, const struct grid *strip,
 	return 0;
 }
 
-/* A level is centred, and a little larger than the frame. It runs in strips as tall as fit. */
+/* A level is centred, and runs in strips as tall as fit. */
 static int scan_level(const struct pyramid *pyramid, int32_t step, struct ranking *ranking)
 {
-	const int size = (FULMINE_FACE_FRAME * UNIT / step + 3) & ~1;
+	const int size = level_size(step);
 	const int32_t origin = (FULMINE_FACE_FRAME * UNIT - size * step) >> 1;
 	int tallest = size;
 	int error = 0;
 
 	while (!fulmine_network_fits(&small, size, tallest)) {
 		tallest -= STRIDE;
-		if (tallest < SMALL) {
-			return -ENOMEM;
-		}
 	}
 	for (int top = 0; top + SMALL <= size && error == 0; top += tallest - SMALL + STRIDE) {
 		const struct grid strip = {origin, origin + top * step, step, size,
@@ -245,13 +261,14 @@ static int judge(const struct pyramid *pyramid, int16_t threshold, struct rankin
 	return 0;
 }
 
-static int run_cascade(const uint8_t *frame, struct workspace *workspace, size_t rest)
+static int run_cascade(const uint8_t *frame, struct workspace *workspace)
 {
 	struct ranking *ranking = &workspace->ranking;
 	struct pyramid pyramid;
 	int32_t step = FIRST_STEP;
-	int error = fulmine_network_load(&small, workspace->rest, rest);
+	int error = 0;
 
+	fulmine_network_load(&small, workspace->rest);
 	fulmine_pyramid_build(&pyramid, frame, workspace->halves, small.options.harts);
 	ranking->count = 0;
 	for (int level = 0; level < LEVELS && error == 0; level++) {
@@ -262,10 +279,7 @@ static int run_cascade(const uint8_t *frame, struct workspace *workspace, size_t
 	if (error != 0 || ranking->count == 0) {
 		return error;
 	}
-	error = fulmine_network_load(&large, workspace->rest, rest);
-	if (error != 0 || !fulmine_network_fits(&large, LARGE, LARGE)) {
-		return error != 0 ? error : -ENOMEM;
-	}
+	fulmine_network_load(&large, workspace->rest);
 	error = judge(&pyramid, settings->thresholds[1], ranking);
 	return error != 0 ? error : judge(&pyramid, settings->thresholds[2], ranking);
 }
@@ -296,14 +310,14 @@ int fulmine_face_detect(const uint8_t frame[FULMINE_FACE_FRAME * FULMINE_FACE_FR
 	}
 
 	const size_t size = fulmine_l1_available();
-	struct workspace *workspace = size > sizeof(*workspace) ? fulmine_l1_alloc(size) : NULL;
+	struct workspace *workspace = fits(size) ? fulmine_l1_alloc(size) : NULL;
 
 	if (workspace == NULL) {
 		return -ENOMEM;
 	}
 	fulmine_region_begin("boxes");
 
-	const int error = run_cascade(frame, workspace, size - sizeof(*workspace));
+	const int error = run_cascade(frame, workspace);
 	const int count = error != 0 ? error : workspace->ranking.count;
 
 	for (int i = 0; i < count; i++) {

@@ -10,9 +10,10 @@
 
 #include "pyramid.h"
 
-#define GAIN_BITS   16
-#define MAX_INPUTS  1024
-#define MAX_OUTPUTS 64
+#define GAIN_BITS    16
+#define MAX_INPUTS   1024
+#define MAX_OUTPUTS  64
+#define FILTER_LIMIT 8 /* of 4-bit weights, which suit every width */
 
 /* One layer's work for the harts. */
 struct step {
@@ -61,6 +62,24 @@ static bool is_whole(const struct layer_header *header, size_t length)
 				 weight_count(header);
 }
 
+static const int8_t *weights_of(const struct layer_header *header)
+{
+	return (const void *)((const struct scaling *)(header + 1) + header->outputs);
+}
+
+static bool has_narrow_filters(const struct layer_header *header)
+{
+	const int8_t *weight = weights_of(header);
+
+	for (size_t left = header->kernel != 0 ? weight_count(header) : 0; left > 0;
+	     left--, weight++) {
+		if (*weight < -FILTER_LIMIT || *weight >= FILTER_LIMIT) {
+			return false;
+		}
+	}
+	return true;
+}
+
 static bool takes(const struct layer_header *header, struct maps from)
 {
 	if (header->kernel == 0) {
@@ -80,7 +99,7 @@ int fulmine_network_open(struct network *network, const struct fulmine_model *mo
 	*network = (struct network){.stride = 1, .options = *options};
 	while ((header = fulmine_model_section(model, type, network->depth, &length)) != NULL) {
 		if (network->depth == MAX_LAYERS || !is_whole(header, length) ||
-		    !takes(header, maps)) {
+		    !has_narrow_filters(header) || !takes(header, maps)) {
 			return -EBADMSG;
 		}
 		/* After a layer that takes whole maps, there is one window whatever the input. */
@@ -94,69 +113,76 @@ int fulmine_network_open(struct network *network, const struct fulmine_model *mo
 		       : -EBADMSG;
 }
 
-/* The filters are widened behind their place, and packed from there. */
-static int load_filters(const struct layer_header *header, const int8_t *weights, unsigned int bits,
-			uint16_t *packed, size_t size)
+static size_t scaling_bytes(const struct layer_header *header)
 {
-	const size_t words =
-		fulmine_convolution_words(header->outputs, header->inputs, header->kernel, bits);
-	const size_t count = weight_count(header);
-	int16_t *wide = (int16_t *)packed + words;
-
-	if ((words + count) * sizeof(*packed) > size) {
-		return -ENOMEM;
-	}
-	for (size_t i = 0; i < count; i++) {
-		wide[i] = weights[i];
-	}
-
-	const int error = fulmine_convolution_pack(packed, wide, header->outputs, header->inputs,
-						   header->kernel, bits);
-
-	return error != 0 ? error : (int)(words * sizeof(*packed));
+	return header->outputs * sizeof(struct scaling);
 }
 
-static int load_layers(struct network *network, uint8_t *l1, size_t size)
+/* Of a layer in L1: a multiple of 4. */
+static size_t loaded_bytes(const struct network *network, const struct layer_header *header)
 {
+	const size_t words = fulmine_convolution_words(
+		header->outputs, header->inputs, header->kernel, network->options.weight_bits);
+
+	return scaling_bytes(header) + (header->kernel != 0
+						? (words * sizeof(uint16_t) + 3) & ~(size_t)3
+						: weight_count(header));
+}
+
+bool fulmine_network_reserve(struct network *network, size_t size)
+{
+	size &= ~(size_t)3;
+	for (int i = 0; i < network->depth; i++) {
+		const struct layer_header *header = network->layers[i].header;
+		const size_t bytes = loaded_bytes(network, header);
+		const size_t widened =
+			header->kernel != 0 ? weight_count(header) * sizeof(int16_t) : 0;
+
+		if (bytes + widened > size) {
+			return false;
+		}
+		size -= bytes;
+	}
+	network->capacity = size / sizeof(*network->space);
+	return true;
+}
+
+/* Filters are widened behind the layer's `end`, and packed from there. */
+static void load_filters(const struct layer_header *header, unsigned int bits, uint16_t *packed,
+			 int16_t *end)
+{
+	const int8_t *weights = weights_of(header);
+
+	for (size_t i = 0, count = weight_count(header); i < count; i++) {
+		end[i] = weights[i];
+	}
+	fulmine_convolution_pack(packed, end, header->outputs, header->inputs, header->kernel,
+				 bits);
+}
+
+void fulmine_network_load(struct network *network, void *l1)
+{
+	uint8_t *at = l1;
+
+	fulmine_region_begin("weights");
 	for (int i = 0; i < network->depth; i++) {
 		struct layer *layer = &network->layers[i];
 		const struct layer_header *header = layer->header;
-		const struct scaling *scaling = (const void *)(header + 1);
-		const size_t scaling_bytes = header->outputs * sizeof(*scaling);
-		size_t bytes = scaling_bytes + (header->kernel != 0 ? 0 : weight_count(header));
+		const size_t bytes = loaded_bytes(network, header);
+		void *weights = at + scaling_bytes(header);
 
-		if (bytes > size) {
-			return -ENOMEM;
-		}
-		fulmine_copy_wait(fulmine_copy_in(l1, scaling, bytes));
+		fulmine_copy_wait(fulmine_copy_in(
+			at, header + 1, header->kernel != 0 ? scaling_bytes(header) : bytes));
 		if (header->kernel != 0) {
-			const int packed = load_filters(
-				header, (const void *)(scaling + header->outputs),
-				network->options.weight_bits, (void *)(l1 + bytes), size - bytes);
-
-			if (packed < 0) {
-				return packed;
-			}
-			bytes += (packed + 3) & ~3;
+			load_filters(header, network->options.weight_bits, weights,
+				     (void *)(at + bytes));
 		}
-		layer->scaling = (const void *)l1;
-		layer->weights = l1 + scaling_bytes;
-		l1 += bytes;
-		size -= bytes;
+		layer->scaling = (const void *)at;
+		layer->weights = weights;
+		at += bytes;
 	}
-	network->space = (void *)l1;
-	network->capacity = size / sizeof(*network->space);
-	return 0;
-}
-
-int fulmine_network_load(struct network *network, void *l1, size_t size)
-{
-	fulmine_region_begin("weights");
-
-	const int error = load_layers(network, l1, size & ~(size_t)3);
-
+	network->space = (void *)at;
 	fulmine_region_end();
-	return error;
 }
 
 bool fulmine_network_fits(const struct network *network, int width, int height)

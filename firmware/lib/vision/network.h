@@ -64,8 +64,11 @@ struct maps {
 int fulmine_network_open(struct network *network, const struct fulmine_model *model,
 			 const char *type, int window, const struct fulmine_face_options *options);
 
-/* Brings the weights into `l1`, and takes the rest of it for maps. -ENOMEM if it is too small. */
-int fulmine_network_load(struct network *network, void *l1, size_t size);
+/* Sets `capacity` for an L1 of this size. Returns whether the weights can be loaded into it. */
+bool fulmine_network_reserve(struct network *network, size_t size);
+
+/* Brings the weights into the `l1` that was reserved, and takes the rest of it for maps. */
+void fulmine_network_load(struct network *network, void *l1);
 
 /* Whether an input of this size can run. */
 bool fulmine_network_fits(const struct network *network, int width, int height);

@@ -42,7 +42,7 @@ struct entry {
 	uint16_t name_bytes;
 };
 
-static struct fulmine_model model;
+static uint32_t model_version;
 static struct fulmine_nn nn;
 /* An RGB frame would not fit in L2 beside the network stack. */
 static uint8_t strip[STRIP_LINES * FRAME * RGB];
@@ -54,34 +54,51 @@ static int fail(const char *cause, int error)
 	return 1;
 }
 
-static int load_network(void)
+static int use_network(const struct fulmine_model *model, void *unused)
 {
 	static const struct fulmine_nn_options options = {
 		.harts = FULMINE_HARTS,
 		.software = FULMINE_SOFTWARE_CONVOLUTION,
 	};
+	int error = fulmine_nn_load(&nn, model, &options);
+
+	(void)unused;
+	if (error != 0) {
+		return error;
+	}
+	if ((nn.input.channels != RGB && nn.input.channels != 1) || nn.input.width == 1 ||
+	    nn.input.width > FRAME || nn.input.height > FRAME || nn.outputs > MAX_CLASSES) {
+		return -ERANGE;
+	}
+	model_version = model->version;
+	printf("aerial: network version %lu, %ux%u pixels, %lu classes, weights %s\n",
+	       (unsigned long)model_version, nn.input.width, nn.input.height,
+	       (unsigned long)nn.outputs, nn.sealed ? "encrypted" : "NOT encrypted");
+	return 0;
+}
+
+static int load_network(void)
+{
+	struct fulmine_model model;
 	int error = fulmine_update_open_model(&model);
 
 	if (error != 0) {
 		return fail(error == -ENOENT ? "flash holds no network" : "the model is damaged",
 			    error);
 	}
-	error = fulmine_nn_load(&nn, &model, &options);
-	if (error != 0) {
-		return fail(error == -EACCES ? "the network was encrypted for another node"
-					     : "the network is unusable",
-			    error);
-	}
-	if ((nn.input.channels != RGB && nn.input.channels != 1) || nn.input.width == 1 ||
-	    nn.input.width > FRAME || nn.input.height > FRAME || nn.outputs > MAX_CLASSES) {
+	error = fulmine_update_use_model(use_network, NULL);
+	switch (error) {
+	case 0:
+		return 0;
+	case -EACCES:
+		return fail("the network was encrypted for another node", error);
+	case -ERANGE:
 		return fail("the network must take RGB or grey up to 224x224, and give up to 2048 "
 			    "classes",
-			    -ENOTSUP);
+			    error);
+	default:
+		return fail("the network is unusable", error);
 	}
-	printf("aerial: network version %lu, %ux%u pixels, %lu classes, weights %s\n",
-	       (unsigned long)model.version, nn.input.width, nn.input.height,
-	       (unsigned long)nn.outputs, nn.sealed ? "encrypted" : "NOT encrypted");
-	return 0;
 }
 
 /* The frame's first line, or column, that belongs to number `index` of a network's `size`. */
@@ -149,14 +166,13 @@ static int feed_frame(uint32_t *frame)
 
 static int send_labels(uint32_t frame, const struct fulmine_nn_class *best, int count)
 {
-	const struct header header = {PAYLOAD_VERSION, count, 0, frame, model.version};
+	const struct header header = {PAYLOAD_VERSION, count, 0, frame, model_version};
 	struct fulmine_piece pieces[1 + 2 * LABELS] = {{&header, sizeof(header)}};
 	struct entry entries[LABELS];
 
 	for (int i = 0; i < count; i++) {
 		size_t length = strlen(best[i].name);
 
-		length = length < FULMINE_NN_MAX_NAME ? length : FULMINE_NN_MAX_NAME;
 		entries[i] = (struct entry){best[i].index, best[i].probability, length};
 		pieces[1 + 2 * i] = (struct fulmine_piece){&entries[i], sizeof(entries[i])};
 		pieces[2 + 2 * i] = (struct fulmine_piece){best[i].name, length};

@@ -26,15 +26,20 @@ static int fail(const char *cause, int error)
 	return 1;
 }
 
+static int use_detector(const struct fulmine_model *model, void *context)
+{
+	return fulmine_eeg_use_model(context, model);
+}
+
 static void load_detector(void)
 {
 	struct fulmine_model model;
 	const char *lack = NULL;
-	int error = fulmine_update_open_model(&model);
+	const int error = fulmine_update_use_model(use_detector, &eeg);
 
-	if (error != 0) {
+	if (fulmine_update_open_model(&model) != 0) {
 		lack = error == -ENOENT ? "flash holds no model" : "the model is unreadable";
-	} else if ((error = fulmine_eeg_use_model(&eeg, &model)) != 0) {
+	} else if (error != 0) {
 		lack = error == -ENOTSUP ? "the input is not at 256 Hz" : "the model has none";
 	}
 	if (lack != NULL) {
@@ -120,13 +125,13 @@ int main(void)
 		return fail(error == -ERANGE ? "the input has over 23 channels" : "no such harts",
 			    error);
 	}
+	printf("eeg: %u channels, sending %s\n", (unsigned int)sensor.channels,
+	       raw ? "exact samples" : "principal components");
+	load_detector();
 	error = fulmine_uplink_init(&uplink);
 	if (error != 0) {
 		return fail("cannot start the uplink", error);
 	}
-	printf("eeg: %u channels, sending %s\n", (unsigned int)sensor.channels,
-	       raw ? "exact samples" : "principal components");
-	load_detector();
 	fulmine_power_set_sensor_sleep(FULMINE_POWER_SLEEP_DEEP);
 
 	const int status = stream(raw);

@@ -33,24 +33,29 @@ static int fail(const char *cause, int error)
 	return 1;
 }
 
-static bool load_cascade(void)
+static int use_cascade(const struct fulmine_model *model, void *unused)
 {
 	static const struct fulmine_face_options options = {
 		.harts = FULMINE_HARTS,
 		.weight_bits = FULMINE_WEIGHT_BITS,
 		.software = FULMINE_SOFTWARE_CONVOLUTION,
 	};
-	struct fulmine_model model;
-	int error = fulmine_update_open_model(&model);
+	const int error = fulmine_face_init(model, &options);
 
+	(void)unused;
 	if (error == 0) {
-		error = fulmine_face_init(&model, &options);
+		printf("face: cascade version %lu\n", (unsigned long)model->version);
 	}
-	if (error == 0) {
-		printf("face: cascade version %lu\n", (unsigned long)model.version);
-	} else if (error == -EINVAL) {
+	return error;
+}
+
+static bool load_cascade(void)
+{
+	const int error = fulmine_update_use_model(use_cascade, NULL);
+
+	if (error == -EINVAL) {
 		fail("FULMINE_HARTS is 1 to 4, and FULMINE_WEIGHT_BITS is 16, 8 or 4", error);
-	} else {
+	} else if (error != 0) {
 		fail(error == -ENOENT ? "flash holds no cascade" : "the cascade is unusable",
 		     error);
 	}

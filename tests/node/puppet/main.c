@@ -3,6 +3,7 @@
 /* Usage: puppet FRAM FLASH. Every field is an allocation of its exact size, for ASan's sake. */
 
 #include <assert.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@
 #include <fulmine/digest.h>
 #include <fulmine/regs/map.h>
 #include <fulmine/settings.h>
+#include <fulmine/update.h>
 
 #include "mqtt.h"
 #include "puppet.h"
@@ -70,6 +72,11 @@ static void on_command(uint8_t kind, const uint8_t *body, size_t length, void *c
 {
 	assert(context == &board);
 	call_python("command", kind, body, length);
+}
+
+static int refuse_version(const struct fulmine_model *model, void *version)
+{
+	return model->version == *(const uint64_t *)version ? -EBADMSG : 0;
 }
 
 static void set_board(const struct call *call)
@@ -158,6 +165,8 @@ static int64_t run(const struct call *call)
 		return fulmine_uplink_flush((uint32_t)number(call, 1));
 	} else if (is(call, "close")) {
 		return fulmine_uplink_close((uint32_t)number(call, 1));
+	} else if (is(call, "use_model_unless")) {
+		return fulmine_update_use_model(refuse_version, (void *)first->data);
 	} else if (is(call, "provisioned")) {
 		return fulmine_uplink_provisioned();
 	} else if (is(call, "now_us")) {

@@ -46,7 +46,8 @@ struct fulmine_face {
  * @retval -EINVAL An option is out of range.
  * @retval -ENOENT The model is not a face cascade.
  * @retval -ENOTSUP The cascade is of a later format.
- * @retval -EBADMSG Its layers do not fit together.
+ * @retval -EBADMSG Its layers do not fit together, or a filter's weight has over 4 bits.
+ * @retval -ENOMEM It is too large for the part of L1 that is free.
  */
 int fulmine_face_init(const struct fulmine_model *model,
 		      const struct fulmine_face_options *options);

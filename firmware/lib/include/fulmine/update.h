@@ -26,6 +26,19 @@ extern "C" {
  */
 int fulmine_update_open_model(struct fulmine_model *model);
 
+/** Takes a model into use and returns 0, or returns a negative errno. It may copy @p model. */
+typedef int (*fulmine_model_user)(const struct fulmine_model *model, void *context);
+
+/**
+ * Offers @p use the newest whole model and, if it refuses that, the one before. So an update with
+ * a model that the application cannot run is reverted, and the node can take the next.
+ *
+ * Call it before fulmine_uplink_init(). fulmine_update_open_model() then gives the model taken.
+ *
+ * @return 0, or the newest model's error: that of fulmine_model_open(), or that of @p use.
+ */
+int fulmine_update_use_model(fulmine_model_user use, void *context);
+
 /** Whether MCUboot has swapped this image in, and will swap it out again at the next reset. */
 bool fulmine_update_on_trial(void);
 
