@@ -2,16 +2,18 @@
 
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import onnx
 import pytest
 from PIL import Image
 
-from fulmine.nn import listing, samples
+from fulmine.nn import listing, onnx_reader, samples, sealing
+from fulmine_gateway import files
 from fulmine_gateway.errors import InputError
 from support.cli import fulmine, refusal
-from support.networks import NETWORKS, in_floats
+from support.networks import NETWORKS, compiled, in_floats
 
 
 @pytest.fixture
@@ -59,6 +61,32 @@ def test_four_bits_bring_a_warning(lenet, tmp_path):
 def test_bad_input_gets_one_line(arguments, words, lenet, tmp_path):
     assert words in refusal(fulmine("nn", "compile", *arguments, cwd=tmp_path))
     assert not (tmp_path / "m").exists()
+
+
+def test_weights_may_lie_in_a_file_beside_the_network(tmp_path):
+    model, path = NETWORKS["LeNet"]().model(), tmp_path / "net.onnx"
+    weights = onnx_reader.read(model).nodes[1].weights
+    onnx.save(model, path, save_as_external_data=True, location="net.data", size_threshold=0)
+    assert (onnx_reader.read(onnx_reader.load(path)).nodes[1].weights == weights).all()
+    (tmp_path / "net.data").unlink()
+    with pytest.raises(InputError, match=r"net\.data"):
+        onnx_reader.load(path)
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [({"names": ["only one"]}, "labels do not match"), ({"sample_step": 0}, "too small")],
+)
+def test_a_damaged_model_gets_one_line(changes, words, lenet, tmp_path):
+    (tmp_path / "m").write_bytes(replace(compiled("LeNet", 8), **changes).to_model().to_bytes())
+    assert words in refusal(fulmine("nn", "run", "m", "digits", cwd=tmp_path))
+
+
+@pytest.mark.parametrize("key", ["ab", "00" * 32, 5])
+def test_damaged_keys_are_named(key, tmp_path):
+    files.write_json(tmp_path / "nn-keys.json", {"weights": key, "scratch": key})
+    with pytest.raises(InputError, match=r"nn-keys\.json is damaged"):
+        sealing.node_keys(tmp_path)
 
 
 def test_a_photo_is_what_the_camera_would_show(tmp_path):

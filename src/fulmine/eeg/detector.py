@@ -63,7 +63,7 @@ def to_model(detectors: Sequence[Detector], version: int = 1) -> Model:
 def from_model(model: Model, channels: int) -> Detector:
     """The detector that the firmware picks: the first that suits the channels."""
     for type_, section in model.sections:
-        if type_ == _TYPE and len(section) == _SECTION.size:
+        if model.kind == Kind.EEG and type_ == _TYPE and len(section) == _SECTION.size:
             detector = Detector.from_bytes(section)
             if detector.channels in (0, channels):
                 return detector

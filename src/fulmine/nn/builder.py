@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fulmine.nn.graph import Array, Network, Node, Pair, Pool, Shape
-from fulmine.nn.program import MAX_SIDE, Pooling
-
-MAX_VALUES = 1 << 24
+from fulmine.nn.program import MAX_SIDE, MAX_VALUES, Pooling
 
 # Tiles are whole rows, so a longer signal runs down the rows instead of along one.
 _WIDEST_SIGNAL = 256
@@ -142,6 +140,8 @@ class Builder:
         return x
 
     def clip(self, x: Value, low: float, high: float) -> Value:
+        if math.isnan(low) or math.isnan(high):
+            raise UnsupportedError("has a bound that is not a number")
         # Clipping commutes with taking the largest.
         x = self._open(x, not x.node.pool or x.node.pool.kind == Pooling.MAX)
         x.node.low, x.node.high = (min(max(end, low), high) for end in (x.node.low, x.node.high))

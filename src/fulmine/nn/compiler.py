@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 
-from fulmine.nn import cost, onnx_reader, samples
+from fulmine.nn import cost, onnx_reader, samples, soundness
 from fulmine.nn.graph import Array, Network, Shape
 from fulmine.nn.plan import plan
 from fulmine.nn.program import MAX_NAME_BYTES, Mode, Program
@@ -74,6 +74,11 @@ def compile_network(
         network, planned, Calibration(inputs, means, deviations, sample_step)
     )
     short = [name.encode()[:MAX_NAME_BYTES].decode(errors="ignore") for name in names]
+    program = replace(program, names=short)
+    try:
+        soundness.check_program(program, [repr(node.name) for node in network.nodes])
+    except ValueError as cause:
+        raise InputError(f"the network is beyond the chip's limits: {cause}") from None
 
     if bits == 4:
         say("Warning: 4-bit weights ruin a network that was not trained for them.")
@@ -93,7 +98,7 @@ def compile_network(
                 engine=layer.engine.name + size if size else layer.engine.name.lower(),
                 shape=output.shape,
                 multiplications=node.multiplications,
-                flash_bytes=sum(layer.units(program.tensors[layer.source], output)),
+                flash_bytes=layer.flash_bytes(program.tensors[layer.source], output),
                 fram_bytes=output.size,
                 l1_bytes=layer.l1_bytes,
                 cycles=round(estimate.cycles),
@@ -101,7 +106,7 @@ def compile_network(
                 error=error,
             )
         )
-    return Compiled(replace(program, names=short), rows)
+    return Compiled(program, rows)
 
 
 def _by_channel(option: str, values: Sequence[float], shape: Shape) -> Array:

@@ -89,8 +89,9 @@ def print_table(compiled: Compiled) -> None:
     table = Table(first, "engine", "result", *numbers, box=box.SIMPLE, show_footer=True)
     for layer in total["layers"]:
         figures = (format(layer[key], form) for key, (_, form) in columns.items())
-        name = Text(layer["name"] if layer["name"].isprintable() else ascii(layer["name"]))
-        table.add_row(name, layer["engine"], "×".join(map(str, layer["shape"])), *figures)
+        table.add_row(
+            Text(layer["name"]), layer["engine"], "×".join(map(str, layer["shape"])), *figures
+        )
     # No figure may be cut short, even if the terminal has to wrap the lines.
     console = Console(file=sys.stdout, width=_WIDE_ENOUGH, highlight=False)
     console.print(table)

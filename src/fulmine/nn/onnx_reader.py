@@ -9,23 +9,17 @@ from typing import Any
 
 import numpy as np
 import onnx
-from onnx import numpy_helper
 
-from fulmine.nn.builder import MAX_VALUES, Builder, UnsupportedError, Value
+from fulmine.nn import onnx_constants
+from fulmine.nn.builder import Builder, UnsupportedError, Value
 from fulmine.nn.graph import Array, Network, Pool
-from fulmine.nn.program import MAX_STRIDE, Pooling
+from fulmine.nn.program import MAX_SIDE, MAX_STRIDE, MAX_VALUES, Pooling
 from fulmine_gateway.errors import InputError
 
 # At 4 bits a weight, flash holds a network of 100 MB of floats.
 MAX_FILE_BYTES = 256 << 20
 
 _OWN_DOMAINS = ("", "ai.onnx")
-# What exporters compute from shapes and constants. The compiler works these out beforehand.
-_FOLDED = frozenset(
-    """Add Cast CastLike Concat Constant ConstantOfShape Div Equal Expand Flatten Floor Gather
-    Identity Mod Mul Neg Reciprocal Reshape Slice Sqrt Squeeze Sub Transpose Unsqueeze
-    Where""".split()  # noqa: SIM905
-)
 
 
 @dataclass(frozen=True)
@@ -50,8 +44,19 @@ class _Call:
             raise UnsupportedError(f"needs a constant as its input {number + 1}")
         return self.attributes.get(attribute, default) if given is None else given
 
-    def spatial(self, attribute: str) -> tuple[int, ...]:
-        return tuple(self.attributes.get(attribute, [1] * (len(self.x.shape) - 2)))
+    def numbers(
+        self, attribute: str, each: int = 1, least: int = 1, default: int = 1
+    ) -> tuple[int, ...]:
+        """An attribute that has `each` whole numbers for every spatial axis."""
+        count = each * (len(self.x.shape) - 2)
+        given = tuple(self.attributes.get(attribute, [default] * count))
+        if len(given) != count or not all(
+            isinstance(n, int) and least <= n <= MAX_SIDE for n in given
+        ):
+            raise UnsupportedError(
+                f"needs as its {attribute} {count} numbers from {least:,} to {MAX_SIDE:,}"
+            )
+        return given
 
     def view(self, index: Array) -> Value:
         return replace(self.x, index=index)
@@ -59,12 +64,10 @@ class _Call:
 
 def _sliding(call: _Call, kernel: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
     """The strides, the padding before each axis, and the size of the result."""
-    sizes, strides = np.array(call.x.shape[2:]), np.array(call.spatial("strides"))
+    sizes, strides = np.array(call.x.shape[2:]), np.array(call.numbers("strides"))
     if len(sizes) not in (1, 2):
         raise UnsupportedError(f"works in {len(sizes)} dimensions, and only 1 or 2 are supported")
-    if strides.min() < 1:
-        raise UnsupportedError("has a stride below 1")
-    before, after = np.reshape(call.attributes.get("pads", [0] * 2 * len(sizes)), (2, -1))
+    before, after = np.reshape(call.numbers("pads", 2, least=-MAX_SIDE, default=0), (2, -1))
     automatic = call.attributes.get("auto_pad", b"")
     if automatic.startswith(b"SAME"):
         total = np.maximum((-(-sizes // strides) - 1) * strides + kernel - sizes, 0)
@@ -82,15 +85,16 @@ def _sliding(call: _Call, kernel: tuple[int, ...]) -> tuple[tuple[int, ...], ...
 
 def _conv(call: _Call) -> Value:
     weights, groups = call.constant(1).astype(np.float32), call.attributes.get("group", 1)
-    if weights.shape[1] * groups != call.x.shape[1] or len(weights) % groups:
+    if groups < 1 or weights.shape[1] * groups != call.x.shape[1] or len(weights) % groups:
         raise UnsupportedError(f"has weights {list(weights.shape)} for {list(call.x.shape)}")
-    dilations = call.spatial("dilations")
+    dilations = call.numbers("dilations")
     kernel = tuple(
         (size - 1) * gap + 1 for size, gap in zip(weights.shape[2:], dilations, strict=True)
     )
     strides, pads, result = _sliding(call, kernel)
     if max(strides) > MAX_STRIDE:
         raise UnsupportedError(f"has a stride of {max(strides)}, and the limit is {MAX_STRIDE}")
+    onnx_constants.check_size((*weights.shape[:2], *kernel))
     dilated = np.zeros((*weights.shape[:2], *kernel), np.float32)
     dilated[tuple(slice(None, None, gap) for gap in (1, 1, *dilations))] = weights
     y = call.builder.convolve(call.x, dilated, groups, strides, pads, result)
@@ -149,10 +153,12 @@ def _bound(call: _Call) -> Value:
 
 
 def _pool(call: _Call) -> Value:
-    kernel, pair = call.spatial("kernel_shape"), call.builder.pair
+    kernel, pair = call.numbers("kernel_shape"), call.builder.pair
     strides, pads, result = _sliding(call, kernel)
-    if max(call.spatial("dilations")) > 1:
+    if max(call.numbers("dilations")) > 1:
         raise UnsupportedError("is dilated")
+    if min(pads) < 0:
+        raise UnsupportedError("has negative padding")
     ends = zip(result, strides, pads, kernel, call.x.shape[2:], strict=True)
     if any(pad >= size or (n - 1) * step - pad >= length for n, step, pad, size, length in ends):
         raise UnsupportedError("has a window that holds only padding")
@@ -250,25 +256,37 @@ _OPERATORS: dict[str, Callable[[_Call], Value]] = {
 }
 
 
+def _printable(text: str | bytes) -> str:
+    """Protobuf gives a name that is not UTF-8 as bytes."""
+    return text if isinstance(text, str) and text.isprintable() else ascii(text)
+
+
+def _cause(error: Exception) -> str:
+    return _printable(str(error).partition("\n")[0])
+
+
 def load(path: Path) -> onnx.ModelProto:
     if not path.is_file():
         raise InputError(f"{path}: no such ONNX file")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"{path}: over {MAX_FILE_BYTES >> 20} MB, far more than flash can hold")
     try:
-        model = onnx.load(path, format="protobuf")
+        model = onnx.load(path, format="protobuf", load_external_data=False)
+        if sum(math.prod(item.dims) for item in model.graph.initializer) > MAX_FILE_BYTES // 4:
+            raise ValueError("it has far more weights than flash can hold")
+        onnx.load_external_data_for_model(model, str(path.parent))
     except Exception as error:  # protobuf's errors, ONNX's own, and those of external data
-        cause = str(error).partition("\n")[0]
-        raise InputError(f"{path}: not a usable ONNX file ({cause})") from None
+        raise InputError(f"{path}: not a usable ONNX file ({_cause(error)})") from None
     if not model.graph.node:
         raise InputError(f"{path}: not an ONNX file, or one without operators")
     return model
 
 
+@np.errstate(all="ignore")  # What is not finite is refused once it has a layer to name.
 def read(model: onnx.ModelProto) -> Network:
     """Raises InputError, which names the operator, for what the chip cannot run."""
     graph = model.graph
-    known: dict[str, Any] = {item.name: numpy_helper.to_array(item) for item in graph.initializer}
+    known: dict[str, Any] = dict.fromkeys(item.name for item in graph.initializer)
     inputs = [item for item in graph.input if item.name not in known]
     if len(inputs) != 1 or len(graph.output) != 1:
         raise InputError(
@@ -279,13 +297,19 @@ def read(model: onnx.ModelProto) -> Network:
     readers = [name for node in graph.node if node.op_type != "Shape" for name in node.input]
     uses = Counter([output, *readers])
     softmax = False
-    subject = f"the input {inputs[0].name!r}"
+    subject = "the network"
     try:
-        builder = Builder(inputs[0].name, _input_shape(inputs[0]))
+        for item in graph.initializer:
+            subject = f"the constant {item.name!r}"
+            known[item.name] = onnx_constants.to_array(item)
+        subject = f"the input {inputs[0].name!r}"
+        builder = Builder(_printable(inputs[0].name), _input_shape(inputs[0]))
         known[inputs[0].name] = builder.input
         for node in graph.node:
-            builder.name = node.name or node.output[0]
+            builder.name = _name_of(node)
             subject = f"{node.op_type} {builder.name!r}"
+            if lost := [name for name in node.input if name and name not in known]:
+                raise UnsupportedError(f"reads {lost[0]!r}, which nothing before it gives")
             result = _evaluate(model, node, builder, [known[n] if n else None for n in node.input])
             if isinstance(result, Value) and uses[node.output[0]] > 1:
                 result = replace(result, exclusive=False)
@@ -295,13 +319,17 @@ def read(model: onnx.ModelProto) -> Network:
                 if node.output[0] != output:
                     raise UnsupportedError("is supported only as the last operator")
         subject = f"the output {output!r}"
-        if not isinstance(known[output], Value):
+        if not isinstance(known.get(output), Value):
             raise UnsupportedError("does not depend on the input")
         return builder.finish(known[output], softmax)
     except UnsupportedError as error:
         raise InputError(f"{subject} {error}") from None
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        raise InputError(f"{subject} is malformed: {error}") from None
+        raise InputError(f"{subject} is malformed: {_cause(error)}") from None
+
+
+def _name_of(node: onnx.NodeProto) -> str:
+    return _printable(node.name or next(iter(node.output), ""))
 
 
 def _input_shape(item: onnx.ValueInfoProto) -> tuple[int, ...]:
@@ -324,9 +352,9 @@ def _refuse_unknown_operators(graph: onnx.GraphProto, source: str) -> None:
         if on_data:
             data.update(node.output)
         if node.domain not in _OWN_DOMAINS or node.op_type not in (
-            _OPERATORS if on_data else _FOLDED
+            _OPERATORS if on_data else onnx_constants.OPERATORS
         ):
-            unknown.setdefault(node.op_type, node.name or "".join(node.output[:1]))
+            unknown.setdefault(_printable(node.op_type), _name_of(node))
     if unknown:
         listed = ", ".join(f"{operator} (at {name!r})" for operator, name in unknown.items())
         raise InputError(f"unsupported operator{'s' * (len(unknown) > 1)}: {listed}")
@@ -340,16 +368,4 @@ def _evaluate(
         return np.array(inputs[0].shape[attributes.get("start") : attributes.get("end")], np.int64)
     if any(isinstance(item, Value) for item in inputs):
         return _OPERATORS[node.op_type](_Call(builder, node.op_type, inputs, attributes))
-    if node.op_type == "Identity":
-        return inputs[0]
-    if node.op_type == "Constant" and "value" in attributes:
-        return numpy_helper.to_array(attributes["value"])
-
-    from onnx.reference import ReferenceEvaluator
-
-    # Given a bare node, the evaluator would take it to be of the newest operator set.
-    feeds = dict(zip(node.input, inputs, strict=True))
-    versions = list(model.opset_import)
-    alone = onnx.helper.make_function("", "", list(feeds), node.output, [node], versions)
-    results: Any = ReferenceEvaluator(alone).run(None, feeds, attributes={})
-    return np.asarray(results[0])
+    return onnx_constants.fold(model, node, inputs, attributes)

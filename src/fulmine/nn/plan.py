@@ -86,7 +86,7 @@ def _plan_with(nodes: list[Node], bits: int, brick_channels: int) -> Plan:
             )
         estimates.append(replace(best, layer=replace(best.layer, weights_offset=offset)))
         tensors.append(best.output)
-        offset += sum(best.layer.units(tensors[best.layer.source], best.output))
+        offset += best.layer.flash_bytes(tensors[best.layer.source], best.output)
     _check_flash(offset, bits)
     return Plan(_placed(nodes, tensors), estimates)
 

@@ -16,6 +16,7 @@ BLOCK = 16
 NO_TENSOR = -1
 MAX_SIDE = 65535
 MAX_STRIDE = 255
+MAX_VALUES = 1 << 24
 MAX_LAYERS = 1024
 MAX_NAME_BYTES = 63
 PROBABILITY_ONE = 32767
@@ -175,6 +176,10 @@ class Layer:
         chunks = [self.chunk_bytes] * self.chunks(source) if self.filters else []
         return [*chunks, self.scales_bytes] * parts(output.channels, self.tile_outputs)
 
+    def flash_bytes(self, source: Tensor, output: Tensor) -> int:
+        tile = self.chunks(source) * self.chunk_bytes + self.scales_bytes
+        return tile * parts(output.channels, self.tile_outputs)
+
     def words(self) -> list[int]:
         rows, columns, *rest = astuple(self)
         return [*rows, *columns, *rest]
@@ -255,25 +260,29 @@ class Program:
         _, sealed, softmax, rate, _, output_step, sample_step, digest = _HEADER.unpack(header)
 
         def table(type_: bytes, width: int) -> list[list[int]]:
-            return list(np.frombuffer(model.section(type_), "<i4").reshape(-1, width).tolist())
+            section = model.section(type_)
+            if not section or len(section) % (4 * width):
+                raise ValueError(f"its {type_.decode()} section has a wrong length")
+            return list(np.frombuffer(section, "<i4").reshape(-1, width).tolist())
 
-        program = cls(
-            tensors=[Tensor(*row) for row in table(b"TENS", len(fields(Tensor)))],
-            layers=[Layer.from_words(row) for row in table(b"LAYR", _LAYER_WORDS)],
-            input_scales=model.section(b"NORM"),
-            weights=model.section(b"WGHT"),
-            softmax=bool(softmax),
-            exponent_rate=rate,
-            output_step=output_step,
-            sample_step=sample_step,
-            names=model.section(b"NAME").decode().split("\0")[:-1],
-            digest=digest,
-            sealed=bool(sealed),
-        )
+        # It needs this module's classes.
+        from fulmine.nn.soundness import check_program
+
         try:
-            consistent = sum(program.units()) == len(program.weights)
-        except (ArithmeticError, IndexError):
-            consistent = False
-        if not consistent:
-            raise ValueError("the network's layers do not match its weights")
+            program = cls(
+                tensors=[Tensor(*row) for row in table(b"TENS", len(fields(Tensor)))],
+                layers=[Layer.from_words(row) for row in table(b"LAYR", _LAYER_WORDS)],
+                input_scales=model.section(b"NORM"),
+                weights=model.section(b"WGHT"),
+                softmax=bool(softmax),
+                exponent_rate=rate,
+                output_step=output_step,
+                sample_step=sample_step,
+                names=model.section(b"NAME").decode().split("\0")[:-1],
+                digest=digest,
+                sealed=bool(sealed),
+            )
+            check_program(program)
+        except ValueError as error:
+            raise ValueError(f"the network is damaged: {error}") from None
         return program

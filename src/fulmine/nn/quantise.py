@@ -20,7 +20,8 @@ _SUMS_HEADROOM = 2.5
 # A product and a bias of these sizes stay well within 32 bits.
 _MULTIPLIER_LIMIT, _BIAS_LIMIT = 1 << 14, 1 << 28
 _MAX_SHIFT = 28
-_TINY = 1e-30
+# Between these, a count's value and its inverse are ordinary 32-bit floats.
+_TINY, _HUGE = 1e-30, 1e30
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,17 @@ class _Maps:
     @property
     def error(self) -> float:
         """The root mean square of the difference, relative to that of the exact maps."""
-        difference = self.counts * np.float32(self.step) - self.exact
-        return float(np.linalg.norm(difference)) / max(float(np.linalg.norm(self.exact)), _TINY)
+        exact = self.exact / np.float32(self.step)
+        return float(np.linalg.norm(self.counts - exact)) / max(float(np.linalg.norm(exact)), 1)
+
+
+def _check_range(subject: str, *arrays: Array) -> None:
+    if not all(np.abs(values).max() < _HUGE for values in arrays):
+        raise InputError(f"{subject} gives values that are not finite, or are over {_HUGE:g}")
 
 
 def _step(values: Array) -> float:
-    return float(np.abs(values).max() or 1) * _HEADROOM / INT16[1]
+    return max(float(np.abs(values).max() or 1), _TINY) * _HEADROOM / INT16[1]
 
 
 def _scales(gain: Array, bias: Array) -> Array:
@@ -76,6 +82,7 @@ def _input(calibration: Calibration) -> tuple[_Maps, bytes, float]:
     values = np.stack([x / 255 if x.dtype == np.uint8 else x for x in calibration.inputs])
     sample_step = float(np.float32(calibration.sample_step or _sample_step(values)))
     exact = ((values - mean[:, None, None]) / deviation[:, None, None]).astype(np.float32)
+    _check_range("the input, with its mean and deviation,", exact)
     step = _step(exact)
     scales = b"".join(
         _scales(unit / deviation / step, -mean / deviation / step).tobytes()
@@ -92,8 +99,7 @@ def _layer(
     """The layer with its integers, its taps and scales, and its result."""
     exact_sums = graph.sums(node, source.exact)
     exact = graph.activations(node, exact_sums, residual.exact if residual else None)
-    if not (np.isfinite(exact_sums).all() and np.isfinite(exact).all()):
-        raise InputError(f"the layer {node.name!r} gives values that are not finite")
+    _check_range(f"the layer {node.name!r}", exact_sums, node.gain, node.bias, exact)
     step = _step(exact)
 
     taps, sum_steps = np.zeros(0, np.int16), np.full(output.channels, source.step)
@@ -125,6 +131,7 @@ def _layer(
     return layer, taps, scales, _Maps(graph.pooled(node, exact), counts, step)
 
 
+@np.errstate(all="ignore")  # What is out of range is refused by name.
 def quantise(network: Network, plan: Plan, calibration: Calibration) -> tuple[Program, list[float]]:
     """The program, and each layer's error on the samples, which includes that of those before."""
     first, input_scales, sample_step = _input(calibration)
@@ -134,10 +141,9 @@ def quantise(network: Network, plan: Plan, calibration: Calibration) -> tuple[Pr
         assert node.source
         residual = alive[node.residual] if node.residual else None
         output = estimate.output
-        with np.errstate(over="ignore", invalid="ignore"):
-            layer, taps, scales, maps = _layer(
-                node, estimate.layer, output, alive[node.source], residual
-            )
+        layer, taps, scales, maps = _layer(
+            node, estimate.layer, output, alive[node.source], residual
+        )
         layers.append(layer)
         errors.append(maps.error)
         packed.append(weights.pack(layer, plan.tensors[layer.source], output, taps, scales))

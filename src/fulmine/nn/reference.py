@@ -35,7 +35,7 @@ def scaled(values: Array, scales: Array) -> Array:
     multiplier, bias, shift = (
         scales[name].astype(np.int32)[:, None, None] for name in ("multiplier", "bias", "shift")
     )
-    return np.asarray((values * multiplier + bias) >> shift)
+    return np.asarray((values * multiplier + bias) >> (shift & 31))
 
 
 def to_counts(values: Array, sample_step: float) -> Array:

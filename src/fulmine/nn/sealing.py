@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -23,10 +24,13 @@ def node_keys(folder: Path) -> dict[int, bytes]:
     if not path.exists():
         files.write_json(path, {name: os.urandom(_KEY_BYTES).hex() for name in _SLOTS})
     stored = files.read_json(path)
-    try:
-        return {slot: bytes.fromhex(stored[name]) for name, slot in _SLOTS.items()}
-    except (KeyError, TypeError, ValueError):
-        raise InputError(f"{path} is damaged; delete it, and give the model again") from None
+    with suppress(KeyError, TypeError, ValueError):
+        keys: dict[int, bytes] = {
+            slot: bytes.fromhex(stored[name]) for name, slot in _SLOTS.items()
+        }
+        if all(len(key) == _KEY_BYTES and key[:16] != key[16:] for key in keys.values()):
+            return keys
+    raise InputError(f"{path} is damaged; delete it, and give the model again")
 
 
 def sealed(file: bytes, keys: Mapping[int, bytes]) -> bytes:

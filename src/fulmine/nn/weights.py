@@ -39,7 +39,7 @@ def _units(
 
 
 def pack(layer: Layer, source: Tensor, output: Tensor, taps: Array, scales: Array) -> bytes:
-    data = bytearray(sum(layer.units(source, output)))
+    data = bytearray(layer.flash_bytes(source, output))
     shifts = (np.arange(layer.lanes, dtype=np.uint16) * layer.bits)[:, None]
     for offset, outputs, planes, in_group in _units(layer, source, output):
         if planes is None:

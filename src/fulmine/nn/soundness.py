@@ -1,0 +1,165 @@
+"""Whether a program makes sense: one from a file before it runs, and a new one before it is saved.
+
+The ranges are those of firmware/lib/nn/program.c. A node also checks each step against its buffers,
+of which the host's reference knows nothing.
+"""
+
+import math
+from collections.abc import Sequence
+
+from fulmine.nn.program import (
+    BLOCK,
+    L1_BYTES,
+    MAX_LAYERS,
+    MAX_NAME_BYTES,
+    MAX_SIDE,
+    MAX_STRIDE,
+    MAX_VALUES,
+    NO_TENSOR,
+    SCALE,
+    SCRATCH_BYTES,
+    STAGE_BYTES,
+    Axis,
+    Engine,
+    Layer,
+    Pooling,
+    Program,
+    Tensor,
+    parts,
+)
+
+_MAX_TAPS = STAGE_BYTES // 2
+_MAX_SKIP, _MAX_QF, _MAX_SHIFT = 5, 62, 30
+_INT16_MAX = 32767
+
+
+def _require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise ValueError(otherwise)
+
+
+def _within(what: str, value: int, least: int, most: int) -> None:
+    _require(least <= value <= most, f"{what} is {value:,}, outside {least:,} to {most:,}")
+
+
+def _fields_within(item: object, **ranges: tuple[int, int]) -> None:
+    for name, (least, most) in ranges.items():
+        _within(f"`{name}`", getattr(item, name), least, most)
+
+
+def _check_tensor(tensor: Tensor) -> None:
+    _fields_within(
+        tensor,
+        **dict.fromkeys(("channels", "height", "width"), (1, MAX_SIDE)),
+        brick_channels=(1, tensor.channels),
+        brick_rows=(1, tensor.height),
+        offset=(0, SCRATCH_BYTES),
+    )
+    _within("the end of its result in FRAM", tensor.offset + tensor.size, 0, SCRATCH_BYTES)
+
+
+def _check_axis(layer: Layer, axis: Axis, result: int) -> None:
+    on_hwce, pools = layer.engine == Engine.HWCE, layer.pooling != Pooling.NONE
+    _fields_within(
+        axis,
+        first=(-MAX_SIDE, MAX_SIDE),
+        step=(1, MAX_STRIDE),
+        phases=(1, axis.step if layer.filters else 1),
+        pieces=(1, _MAX_TAPS if on_hwce else 1),
+        taps=(1, layer.filter_size or (_MAX_TAPS if layer.filters else 1)),
+        skip=(1, _MAX_SKIP if on_hwce else 1),
+        **dict.fromkeys(("pool_size", "pool_stride"), (1, MAX_SIDE if pools else 1)),
+        pool_pad=(0, axis.pool_size - 1),
+    )
+    # Each window holds a value, and no whole window is left over.
+    last = (result - 1) * axis.pool_stride - axis.pool_pad
+    most = min(last + axis.pool_stride + axis.pool_size - 1, MAX_SIDE)
+    _fields_within(axis, length=(max(last, 0) + 1, most))
+
+
+def _check_fields(layer: Layer, number: int, output: Tensor) -> None:
+    sizes = (3, 5) if layer.engine == Engine.HWCE else (0,)
+    _require(layer.filter_size in sizes and layer.bits in (16, 8, 4), "no such filter")
+    _check_axis(layer, layer.rows, output.height)
+    _check_axis(layer, layer.columns, output.width)
+    _fields_within(
+        layer,
+        source=(0, number),
+        residual=(NO_TENSOR, number),
+        first_channel=(-MAX_SIDE, MAX_SIDE),
+        **dict.fromkeys(("groups", "tile_outputs"), (1, output.channels)),
+        tile_inputs=(1, MAX_SIDE),
+        planes=(1, _MAX_TAPS),
+        chunk_bytes=(0, STAGE_BYTES if layer.filters else 0),
+        l1_bytes=(0, L1_BYTES),
+        qf=(0, _MAX_QF),
+        residual_multiplier=(-_INT16_MAX, _INT16_MAX),
+        residual_shift=(0, _MAX_SHIFT),
+        low=(-_INT16_MAX - 1, _INT16_MAX),
+        high=(layer.low, _INT16_MAX),
+    )
+    _within("its pooling's area", layer.rows.pool_size * layer.columns.pool_size, 1, MAX_SIDE)
+
+
+def _check_shapes(layer: Layer, tensors: Sequence[Tensor], output: Tensor) -> None:
+    source, shape = (
+        tensors[layer.source],
+        (output.channels, layer.rows.length, layer.columns.length),
+    )
+    _within("the number of its sums", math.prod(shape), 1, MAX_VALUES)
+    if layer.residual != NO_TENSOR:
+        _require(tensors[layer.residual].shape == shape, "it adds a tensor of another shape")
+    if layer.engine == Engine.RESHAPE:
+        _require(math.prod(source.shape) == math.prod(shape), "it reshapes to another size")
+    if not layer.filters:
+        return
+    inputs, inputs_over = divmod(source.channels, layer.groups)
+    outputs, outputs_over = divmod(output.channels, layer.groups)
+    _require(not inputs_over and not outputs_over, "its groups differ in size")
+    whole_groups = layer.tile_outputs % outputs == 0 and layer.chunks(source) == 1
+    fits_group = layer.groups == 1 or outputs % layer.tile_outputs == 0
+    _require(whole_groups or fits_group, "a tile straddles two groups")
+    passes = parts(layer.tile_outputs, outputs) * parts(
+        min(layer.tile_outputs, outputs), layer.lanes
+    )
+    taps = min(layer.tile_inputs, inputs) * layer.planes * layer.rows.taps * layer.columns.taps
+    _require(2 * passes * taps <= layer.chunk_bytes, "its weights overflow their chunks")
+
+
+def _check_untouched(tensors: Sequence[Tensor], read: int, output: int) -> None:
+    """No tensor that is made after one may take its place while it is still to be read."""
+    kept = tensors[read]
+    for other in tensors[read + 1 : output + 1]:
+        apart = other.offset >= kept.offset + kept.size or kept.offset >= other.offset + other.size
+        _require(apart, "its input is overwritten in FRAM")
+
+
+def check_program(program: Program, names: Sequence[str] = ()) -> None:
+    """Raises ValueError with the cause. `names` are for the input and each layer."""
+    tensors, offset = program.tensors, BLOCK
+    _within("the number of layers", len(program.layers), 1, MAX_LAYERS)
+    _require(len(tensors) == len(program.layers) + 1, "its tensors do not match its layers")
+    for number, (tensor, layer) in enumerate(zip(tensors, (None, *program.layers), strict=True)):
+        try:
+            _check_tensor(tensor)
+            if layer:
+                _check_fields(layer, number - 1, tensor)
+                _check_shapes(layer, tensors, tensor)
+                for read in {layer.source, layer.residual} - {NO_TENSOR}:
+                    _check_untouched(tensors, read, number)
+                placed = layer.weights_offset == offset and layer.chunk_bytes % BLOCK == 0
+                _require(placed, "its weights are out of place")
+                offset += layer.flash_bytes(tensors[layer.source], tensor)
+        except ValueError as error:
+            raise ValueError(f"at layer {names[number] if names else number}, {error}") from None
+
+    _require(offset == len(program.weights), "its layers do not match its weights")
+    scales_bytes = 2 * tensors[0].channels * SCALE.itemsize
+    _require(len(program.input_scales) == scales_bytes, "its input's scales do not match the input")
+    steps = (program.sample_step, program.output_step)
+    _require(all(0 < step < math.inf for step in steps), "its values are too large or too small")
+    _require(
+        len(program.names) in (0, math.prod(tensors[-1].shape))
+        and all(n.isprintable() and len(n.encode()) <= MAX_NAME_BYTES for n in program.names),
+        "its labels do not match its outputs, or are not plain text",
+    )
