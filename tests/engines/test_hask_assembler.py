@@ -13,7 +13,8 @@ from fulmine_gateway.errors import InputError
 from support.cli import fulmine, refusal
 from support.hask import Array
 
-SPECK = Path(__file__).parents[2] / "samples/zephyr/hask/src/speck.hask"
+ROOT = Path(__file__).parents[2]
+SPECK = ROOT / "samples/zephyr/hask/src/speck.hask"
 
 
 def in_snp(*lines, snp=0):
@@ -146,6 +147,16 @@ def test_the_command_writes_the_samples_header(tmp_path):
     assert (tmp_path / "speck.h").read_text() == SPECK.with_suffix(".h").read_text()
     assert re.search(r"^ +20 +164 +\d+ +3603f00000 0800000000$", done.stdout, re.MULTILINE)
     assert "8 bytes in, 8 out, 165 cycles" in done.stdout
+
+
+def test_the_manuals_example_does_what_it_says(tmp_path):
+    page = (ROOT / "docs/hask-assembly.md").read_text()
+    example, _, error = re.findall(r"```\w*\n(.*?)```", page, re.DOTALL)
+    array = Array(tmp_path)
+    assert array.run(assemble(write(tmp_path, example)), b"\x00\x53") == b"\x63\xed"
+    array.chip.close()
+    with pytest.raises(InputError, match=re.escape(error.strip().removeprefix("error: sbox"))):
+        assemble(write(tmp_path, example.replace("wait 1", "wait 2")))
 
 
 def test_the_command_refuses_in_one_line_and_loses_nothing(tmp_path):

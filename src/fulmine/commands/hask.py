@@ -60,7 +60,7 @@ def _setting(text: str) -> tuple[str, int]:
 
 def _summarise(program: "Program", listing: bool) -> None:
     for schedule in program.schedules:
-        print(f"SNP {schedule.snp}: {len(schedule.entries)} entries, {schedule.now} cycles")
+        print(f"SNP {schedule.snp}: entries {len(schedule.entries)}, cycles {schedule.now}")
         if listing:
             print("  entry  cycle   line  operations")
             for at, entry in enumerate(schedule.entries):

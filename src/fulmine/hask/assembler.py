@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from fulmine.hask import isa, operations, source
-from fulmine.hask.expressions import PREDEFINED, RESERVED, Evaluator
+from fulmine.hask.expressions import PREDEFINED, RESERVED, Evaluator, Names
 from fulmine.hask.isa import Opcode, Operation
 from fulmine.hask.program import Program, Slice, segments
 from fulmine.hask.schedule import Entry, Origin, Schedule, check_buses
@@ -18,8 +18,6 @@ from fulmine_gateway.errors import InputError
 
 _WIDTHS = {".byte": 1, ".half": 2, ".word": 4}
 _NAME = r"[A-Za-z_]\w*"
-
-Names = ChainMap[str, Value]
 
 
 def assemble(path: Path, settings: Mapping[str, int] | None = None) -> Program:

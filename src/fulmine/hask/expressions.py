@@ -3,7 +3,8 @@
 import ast
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections import ChainMap
+from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -13,6 +14,9 @@ from fulmine.hask.values import Logic, Memory, Place, Value, describe, number
 
 MAX_STEPS = 500_000
 """Statements and terms of expressions, after loops and macros are expanded."""
+
+Names = ChainMap[str, Value]
+"""The innermost scope comes first."""
 
 PREDEFINED: dict[str, Value] = {
     **{f"r{byte}": Place("r", byte) for byte in range(isa.REGISTERS)},
@@ -88,22 +92,24 @@ class Evaluator:
         if self._steps > MAX_STEPS:
             raise MistakeError(f"the source expands to over {MAX_STEPS:,} statements and terms")
 
-    def values(self, text: str, names: Mapping[str, Value]) -> list[Value]:
+    def values(self, text: str, names: Names) -> list[Value]:
         """Of expressions between commas."""
         try:
             return [self._value(node, names) for node in _parse(text.strip())]
         except RecursionError:
             raise MistakeError("this expression is nested too deeply") from None
 
-    def _value(self, node: ast.expr, names: Mapping[str, Value]) -> Value:
+    def _value(self, node: ast.expr, names: Names) -> Value:
         self.spend()
         match node:
             case ast.Constant(int(value)):
                 return number(value, "a number")
             case ast.Name(name):
-                if name not in names:
-                    raise MistakeError(f"{name!r} is not defined above this line")
-                return names[name]
+                # ChainMap's own look-up raises an exception in each scope, which is slow.
+                for scope in names.maps:
+                    if name in scope:
+                        return scope[name]
+                raise MistakeError(f"{name!r} is not defined above this line")
             case ast.UnaryOp(ast.USub(), operand):
                 return -number(self._value(operand, names), "what follows a minus")
             case ast.UnaryOp(ast.Invert(), operand):

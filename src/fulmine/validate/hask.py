@@ -12,7 +12,7 @@ _NS_A_CYCLE = 0.8
 _CLOSE = 0.25
 """Rows further off than this get their note."""
 
-_OURS = "The paper's programs and instruction set are not published, and the model runs ours."
+_OURS = "The paper gives neither its programs nor its instruction set, so the model runs ours."
 
 
 class _Kernel(NamedTuple):
