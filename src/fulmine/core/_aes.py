@@ -2,13 +2,13 @@
 
 from ctypes import create_string_buffer
 
-from fulmine.core._library import BytesLike, checked_bytes, library
+from fulmine.core._library import Bytes, checked_bytes, library
 
 _BLOCK = 16
 _KEY = 16
 
 
-def xts_encrypt(key: BytesLike, tweak: BytesLike, data: BytesLike) -> bytes:
+def xts_encrypt(key: Bytes, tweak: Bytes, data: Bytes) -> bytes:
     """Encrypt one XTS-AES-128 data unit of 16 bytes or more.
 
     `key` is 32 bytes: the data key, then the tweak key. `tweak` is 16 bytes, such as the unit's
@@ -17,24 +17,22 @@ def xts_encrypt(key: BytesLike, tweak: BytesLike, data: BytesLike) -> bytes:
     return _xts(key, tweak, data, decrypt=False)
 
 
-def xts_decrypt(key: BytesLike, tweak: BytesLike, data: BytesLike) -> bytes:
+def xts_decrypt(key: Bytes, tweak: Bytes, data: Bytes) -> bytes:
     """Undo `xts_encrypt`."""
     return _xts(key, tweak, data, decrypt=True)
 
 
-def ecb_encrypt(key: BytesLike, data: BytesLike) -> bytes:
+def ecb_encrypt(key: Bytes, data: Bytes) -> bytes:
     """Encrypt whole 16-byte blocks, each on its own, with a 16-byte key."""
     return _ecb(key, data, decrypt=False)
 
 
-def ecb_decrypt(key: BytesLike, data: BytesLike) -> bytes:
+def ecb_decrypt(key: Bytes, data: Bytes) -> bytes:
     """Undo `ecb_encrypt`."""
     return _ecb(key, data, decrypt=True)
 
 
-def aes_round(
-    round_key: BytesLike, data: BytesLike, *, decrypt: bool = False, last: bool = False
-) -> bytes:
+def aes_round(round_key: Bytes, data: Bytes, *, decrypt: bool = False, last: bool = False) -> bytes:
     """One round on each 16-byte block, as x86's AESENC, AESENCLAST, AESDEC and AESDECLAST."""
     round_key = checked_bytes("round_key", round_key, _KEY)
     data = _whole_blocks(data)
@@ -43,7 +41,7 @@ def aes_round(
     return out.raw
 
 
-def _xts(key: BytesLike, tweak: BytesLike, data: BytesLike, *, decrypt: bool) -> bytes:
+def _xts(key: Bytes, tweak: Bytes, data: Bytes, *, decrypt: bool) -> bytes:
     key = checked_bytes("key", key, 2 * _KEY)
     tweak = checked_bytes("tweak", tweak, _BLOCK)
     data = checked_bytes("data", data)
@@ -54,7 +52,7 @@ def _xts(key: BytesLike, tweak: BytesLike, data: BytesLike, *, decrypt: bool) ->
     return out.raw
 
 
-def _ecb(key: BytesLike, data: BytesLike, *, decrypt: bool) -> bytes:
+def _ecb(key: Bytes, data: Bytes, *, decrypt: bool) -> bytes:
     key = checked_bytes("key", key, _KEY)
     data = _whole_blocks(data)
     out = create_string_buffer(len(data))
@@ -62,7 +60,7 @@ def _ecb(key: BytesLike, data: BytesLike, *, decrypt: bool) -> bytes:
     return out.raw
 
 
-def _whole_blocks(data: BytesLike) -> bytes:
+def _whole_blocks(data: Bytes) -> bytes:
     data = checked_bytes("data", data)
     if len(data) % _BLOCK:
         raise ValueError(f"data must be a multiple of {_BLOCK} bytes long, not {len(data)}")

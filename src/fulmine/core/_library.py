@@ -7,7 +7,7 @@ from numbers import Integral
 
 from fulmine.paths import core_library
 
-BytesLike = bytes | bytearray | memoryview
+Bytes = bytes | bytearray | memoryview
 
 library = ctypes.CDLL(str(core_library()))
 
@@ -25,9 +25,9 @@ library.fulmine_golden_hwce.argtypes = [c_void_p] * 3 + [c_size_t] * 4 + [c_uint
 library.fulmine_golden_hwce.restype = c_bool
 
 
-def checked_bytes(name: str, value: BytesLike, length: int | None = None) -> bytes:
+def checked_bytes(name: str, value: Bytes, length: int | None = None) -> bytes:
     """`value` as `bytes`. Messages never quote it, since it may be a key."""
-    if not isinstance(value, BytesLike):
+    if not isinstance(value, Bytes):
         raise ValueError(f"{name} must be bytes, not {type(value).__name__}")
     value = bytes(value)
     if length is not None and len(value) != length:
