@@ -34,6 +34,7 @@ x-node: &node
   # Not on the gateway: until that acknowledges, a node keeps its frames and sends them again.
   depends_on:
     broker: {condition: service_healthy, restart: true}
+    enrol: {condition: service_healthy}
   healthcheck:
     <<: *health
     # An established TCP connection (state 01) to the broker's port 8883 (22B3).
@@ -96,6 +97,19 @@ services:
       gateway: {condition: service_healthy}
     healthcheck: *http-health
 
+  # The nodes get their identities here, and never see the state volume.
+  enrol:
+    <<: *service
+    build: {<<: *build, target: gateway}
+    command: python /opt/fulmine/enrol.py /run/enrol/socket /opt/fulmine/astronaut.jpg
+    network_mode: none
+    volumes:
+      - state:/state
+      - enrol-socket:/run/enrol
+    healthcheck:
+      <<: *health
+      test: [CMD, grep, -q, /run/enrol/socket, /proc/net/unix]
+
   eeg:
     <<: *node
     build: {<<: *build, target: node-renode}
@@ -103,7 +117,7 @@ services:
     platform: linux/amd64
     command: eeg --emulator renode --broker broker:8883
     volumes:
-      - state:/state
+      - enrol-socket:/run/enrol
       - nodes:/nodes
       - ${FULMINE_RECORDING:-/dev/null}:/input/input:ro
       - ${FULMINE_EEG_MODEL:-/dev/null}:/input/model:ro
@@ -114,7 +128,7 @@ services:
     build: {<<: *build, target: node-qemu}
     command: face --emulator qemu --broker broker:8883
     volumes:
-      - state:/state
+      - enrol-socket:/run/enrol
       - nodes:/nodes
       - ${FULMINE_PHOTOS:-/dev/null}:/input/input:ro
       - ${FULMINE_FACE_MODEL:-/dev/null}:/input/model:ro
@@ -123,5 +137,6 @@ services:
 volumes:
   database:
   database-socket:
+  enrol-socket:
   nodes:
   state:

@@ -10,7 +10,7 @@ ENV DEBIAN_FRONTEND=noninteractive LANG=C.UTF-8
 COPY docker/apt-install /usr/local/sbin/
 # A new volume takes its owner and mode from the folder that it is mounted on.
 RUN useradd --uid 10001 --create-home fulmine \
-    && install -d -o fulmine -g fulmine -m 700 /state /nodes /database /run/database
+    && install -d -o fulmine -g fulmine -m 700 /state /nodes /database /run/database /run/enrol
 
 
 FROM base AS database
@@ -53,6 +53,7 @@ FROM gateway-libraries AS gateway
 RUN apt-install mosquitto socat
 RUN --mount=source=gateway,target=/src --mount=type=cache,target=/root/.cache \
     pip install --no-deps /src
+COPY docker/enrol.py src/fulmine/face/astronaut.jpg /opt/fulmine/
 USER 10001
 CMD ["fulmine-gateway", "serve"]
 

@@ -101,6 +101,8 @@ def test_services_are_checked_unprivileged_and_on_loopback(stack):
     assert published == {("127.0.0.1", "8080"), ("127.0.0.1", "8883")}
     exposed = stack.compose("exec", "broker", "find", "/state", "-maxdepth", "1", "-perm", "/077")
     assert exposed.stdout == ""
+    for node in ("eeg", "face"):
+        assert stack.compose("exec", node, "ls", "-A", "/state").stdout == ""
 
 
 def test_data_outlives_down_and_a_larger_fleet_plays_a_users_recording(stack, data):
