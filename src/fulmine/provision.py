@@ -19,6 +19,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from fulmine.memory_map import PARTITIONS
 from fulmine_gateway.errors import InputError
+from fulmine_gateway.registry import NAME
 
 HOST_ADDRESS = "10.0.2.2"
 """The host's loopback, as a guest sees it."""
@@ -79,8 +80,11 @@ class Device:
         if document.get("version", 1) != 1:
             raise InputError(f"device files of version {document['version']!r} are not supported")
         name = _text(document, "device")
-        if not re.fullmatch(r"[a-z0-9][a-z0-9-]{0,31}", name):
+        if not NAME.fullmatch(name):
             raise InputError(f"{name[:40]!r} is not a device name")
+        server_name = _text({"server_name": cls.server_name, **document}, "server_name")
+        if not re.fullmatch(r"[\w.:-]{1,253}", server_name, re.ASCII):
+            raise InputError(f"'server_name' is not a host's name: {server_name[:40]!r}")
         certificate = _certificate(document, "cert")
         key = _tls_key(document)
         if certificate.public_key() != key.public_key():
@@ -94,7 +98,7 @@ class Device:
             ),
             certificate=certificate.public_bytes(_DER),
             ca=_certificate(document, "ca").public_bytes(_DER),
-            server_name=_text({"server_name": cls.server_name, **document}, "server_name"),
+            server_name=server_name,
             state=Path(_text(document, "state")) if "state" in document else None,
         )
 
@@ -159,8 +163,8 @@ def settings(
 
 
 def _entry(name: str, value: str | bytes) -> bytes:
-    label = name.encode()
-    content = value.encode() if isinstance(value, str) else value
+    label = os.fsencode(name)
+    content = os.fsencode(value) if isinstance(value, str) else value
     if max(len(label), len(content)) > _MAX_SETTING:
         raise InputError(f"the setting {name[:40]!r} is longer than {_MAX_SETTING} bytes")
     return struct.pack("<HH", len(label), len(content)) + label + content + b"\0"

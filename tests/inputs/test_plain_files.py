@@ -1,3 +1,4 @@
+import os
 import wave
 
 import numpy as np
@@ -25,6 +26,8 @@ def written(folder, text, name="a.csv"):
         'Bench log, day 2\n\n"x","y"\n"1","-20"\n"300","70000"\n"-5","6"\n',
         "# saved by NumPy\n1.0e+00 -2.0e+01\n3.0e+02  7.0e+04\n-5 6\n",
         "when,x,y,remark\n9:30,1,-20,ok\n9:31,300,70000\n9:32,-5,6,ok\n",
+        "x,y\n-,-\n1,-20\n300,70000\n-5,6\n",
+        "x,y\nmV,-\n1,-20\n300,70000\n-5,6\n",
         "sep=;\r1;-20\r300;70000\r-5;6\r",
     ],
 )
@@ -69,6 +72,13 @@ def test_fractions_are_scaled_and_the_factor_is_told(tmp_path, play):
 def test_an_unusable_table_gets_its_cause(text, cause, tmp_path, play):
     with pytest.raises(InputError, match=cause):
         play(written(tmp_path, text))
+
+
+def test_a_huge_table_is_refused_unread(tmp_path, play):
+    path = written(tmp_path, "1,2\n")
+    os.truncate(path, 5 << 30)
+    with pytest.raises(InputError, match="may have 4 GB"):
+        play(path)
 
 
 @pytest.mark.parametrize("width", [1, 2, 3, 4])

@@ -72,9 +72,6 @@ def test_runs_join_the_stack_that_enrolled_their_device(tmp_path):
     state, device, file = tmp_path / "state", tmp_path / "bed-4.json", tmp_path / "report.json"
     assert fulmine("device", "add", "bed-4", "--out", device, "--state", state).returncode == 0
     run = "run", "eeg", *QEMU, "--once", "--device", device, "--report", file
-    unserved = fulmine(*run)
-    assert (unserved.returncode, "fulmine serve" in unserved.stderr) == (1, True)
-
     windows = 2 * synthetic.DURATION_S - 1
     with started("serve", "--state", state):
         wait_for((state / "endpoints.json").exists, "the stack")

@@ -1,5 +1,6 @@
 """Unusable input gets one line and status 2, before anything is downloaded or built."""
 
+import json
 import sys
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 from fulmine import cli
 from fulmine.launch import session
 from fulmine.model import Kind, Model
+from fulmine_gateway.registry import Registry
+from fulmine_gateway.state import State
 
 CASES = {
     "run absent.elf": "absent.elf: no such firmware",
@@ -23,6 +26,25 @@ CASES = {
     "run plain.elf --report plain.elf": "already uses",
     "run plain.elf --save-snapshot s.bin": "--save-at",
     "run plain.elf --load-snapshot absent": "no such snapshot",
+    "run plain.elf --load-snapshot notes.txt": "not a snapshot",
+    "run plain.elf --load-snapshot qemu.bin": "needs --emulator qemu",
+    "run eg": "aerial, eeg, face",
+    "run main.c": "give the folder",
+    "run eeg --define A=1;B": "without ;",
+    "run eeg --define F(x)=x": "NAME=VALUE",
+    "run eeg --platform absent.repl": "no such platform",
+    "run eeg --tune quantum=0": "quantum is 1 to",
+    "run eeg --tune quantum=1ms": "quantum is 1 to",
+    "run eeg --tune script=absent": "no such script",
+    "demo --tune mips=1": "no setting 'mips'",
+    "demo --emulator qemu --tune quantum=100": "no setting 'quantum'",
+    "run plain.elf --input notes.xlsx": "nor named .csv",
+    "run eeg --device other.json": "did not enrol it",
+    "demo --device other.json": "did not enrol it",
+    "demo --device other.json --broker mqtts://localhost:8883": "HOST:PORT",
+    "demo --device odd.json": "'server_name' is not a host's name",
+    "demo eeg --input empty": "but a folder",
+    "demo aerial --payload raw": "not an option",
     "run plain.elf --state notes.txt": "notes.txt",
     "run plain.elf --power-cut 0": "--power-cut",
     "demo eeg --payload crop": "components or raw",
@@ -38,9 +60,15 @@ def test_refusal(command, cause, assemble, tmp_path, monkeypatch, capfd):
     monkeypatch.setenv("FULMINE_CACHE", str(tmp_path / "cache"))
     assemble()
     (tmp_path / "empty").mkdir()
-    for name in ("notes.txt", "notes.edf"):
+    for name in ("notes.txt", "notes.edf", "notes.xlsx", "main.c"):
         (tmp_path / name).write_text("some notes\n")
     (tmp_path / "face.fmdl").write_bytes(Model(Kind.FACE, []).to_bytes())
+    (tmp_path / "qemu.bin").write_bytes(b"QEVM\0\0\0\3")
+    # A device whose stack was deleted, and then made anew in the same place.
+    anew = State(tmp_path / "state")
+    device = Registry(State(tmp_path / "earlier")).add("bed-4") | {"state": str(anew.path)}
+    (tmp_path / "other.json").write_text(json.dumps(device))
+    (tmp_path / "odd.json").write_text(json.dumps(device | {"server_name": "localhost "}))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "argv", ["fulmine", *command.split()])
     monkeypatch.setattr(session, "stop_on_signals", lambda: None)

@@ -95,6 +95,17 @@ def test_a_signal_leaves_no_process_and_no_keys(probe, emulator, number, tmp_pat
     assert not list(scratch.glob("*/keys.bin"))
 
 
+def test_a_silent_run_ends_when_its_reader_has_gone(probe, tmp_path):
+    file = tmp_path / "report.json"
+    with started("run", probe, *QEMU, *task("hang"), "--report", file) as run:
+        read_until(run, "hanging")
+        family = descendants(run)
+        run.stdout.close()
+        run.wait(300)
+    wait_until_gone(family)
+    assert json.loads(file.read_text())["exit_code"] is None
+
+
 def test_an_emulator_that_dies_is_a_failure(probe):
     with started("run", probe, *QEMU, *task("hang")) as run:
         read_until(run, "hanging")
@@ -157,3 +168,6 @@ def test_an_app_folder_is_rebuilt_when_a_header_outside_it_changes(tmp_path):
     (tmp_path / "word.h").write_text("#error a slip\n")
     result = fulmine("run", app, *QEMU)
     assert (result.returncode, "a slip" in result.stderr) == (1, True)
+    assert "west build" not in result.stderr
+    (app / "prj.conf").touch()
+    assert "west build" in fulmine("run", app, *QEMU).stderr

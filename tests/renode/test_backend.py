@@ -2,9 +2,6 @@
 
 import pytest
 
-from fulmine.emulators import renode
-from fulmine.emulators.base import Machine
-from fulmine_gateway.errors import InputError
 from support.cli import fulmine
 from support.firmware import build_c
 
@@ -41,13 +38,6 @@ def test_a_bad_overlay_fails_the_run_and_is_named(text, cause, app, folder):
     assert (run.returncode, run.stdout) == (1, "")
     assert cause in run.stderr
     assert "Exception" not in run.stderr
-
-
-@pytest.mark.parametrize("setting", ["quantum=0", "quantum=1ms", "script=missing", "mips=1"])
-def test_a_bad_setting_is_refused(setting, tmp_path):
-    name, value = setting.split("=")
-    with pytest.raises(InputError, match=name):
-        renode.start(Machine(*[tmp_path] * 4, tuning={name: value}))
 
 
 def test_wild_accesses_are_survived_and_a_wild_jump_traps(app):

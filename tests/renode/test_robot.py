@@ -1,11 +1,12 @@
 """Runs the suites through `fulmine robot`, once, and reports each Robot test as one here."""
 
+import os
 from pathlib import Path
 
 import pytest
 from robot import api
 
-from support.cli import fulmine
+from support.cli import descendants, fulmine, read_until, started, wait_until_gone
 
 pytestmark = pytest.mark.slow
 
@@ -49,3 +50,20 @@ def test_status_is_1_for_failed_tests_and_2_for_bad_usage(tmp_path):
     (tmp_path / "a.robot").write_text("*** Test Cases ***\nA\n    Fail\nB\n    Fail\n")
     assert robot(tmp_path, "a.robot").returncode == 1
     assert robot(tmp_path, "missing.robot").returncode == 2
+
+
+def test_a_suite_whose_reader_has_gone_leaves_no_process_and_no_keys(tmp_path_factory):
+    """That is all that it sees of a killed twister."""
+    folder, scratch = tmp_path_factory.mktemp("suite"), tmp_path_factory.mktemp("t")
+    steps = "\n    ".join(["Start Stack", "Log To Console    started", "Sleep    1 hour"])
+    (folder / "a.robot").write_text(
+        f"*** Settings ***\nLibrary    fulmine.robot.Fulmine\n*** Test Cases ***\nA\n    {steps}\n"
+    )
+    with started("robot", "a.robot", cwd=folder, env={**os.environ, "TMPDIR": str(scratch)}) as run:
+        read_until(run, "started")
+        family = descendants(run)
+        assert list(scratch.glob("*/device.json"))
+        run.stdout.close()
+        run.wait(300)
+    wait_until_gone(family)
+    assert not list(scratch.glob("*/device.json"))

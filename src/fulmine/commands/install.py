@@ -19,6 +19,7 @@ def register(app: typer.Typer) -> None:
 def doctor() -> None:
     """Say what is missing on this machine, and how to get it."""
     from fulmine.tools.doctor import Verdict, examine
+    from fulmine.tools.system import install_hint
 
     findings = examine()
     width = max(len(finding.subject) for finding in findings)
@@ -26,7 +27,7 @@ def doctor() -> None:
         print(f"{finding.verdict:8} {finding.subject:{width}}  {finding.detail}")
     missing = [finding for finding in findings if finding.verdict is Verdict.MISSING]
     if packages := [finding.package for finding in missing if finding.package]:
-        print(f"\nOn Debian or Ubuntu: sudo apt-get install {' '.join(packages)}")
+        print(f"\n{install_hint(packages)}")
     if missing:
         raise FulmineError(f"{len(missing)} of {len(findings)} checks failed")
     print("\nNothing is missing.")

@@ -33,6 +33,7 @@ def takes(path: Path) -> bool:
 
 
 def feed(options: Options, scratch: Path) -> Feed:
+    options.check_payload()
     source = options.input
     if source is None:
         from fulmine.nn.samples import stock_files

@@ -54,10 +54,16 @@ class Machine:
     """Write this file once virtual time reaches `save_at_s`, then end."""
     save_at_s: float = 0.0
     tuning: Mapping[str, str] = field(default_factory=dict)
-    """A backend's own settings, such as Renode's `quantum`. An unknown one is an InputError."""
+    """A backend's own settings, such as Renode's `quantum`."""
 
 
 class Backend(Protocol):
+    SNAPSHOT_MAGIC: bytes
+    """How its snapshots begin."""
+
+    def check_tuning(self, tuning: Mapping[str, str]) -> None:
+        """Raise InputError for a setting that is unknown or cannot be used."""
+
     def prepare(self) -> object:
         """Install or build what is missing, with progress. Quick once that is in the cache."""
 

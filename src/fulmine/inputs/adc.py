@@ -36,11 +36,6 @@ class AdcInput:
         return window_count(self.frames)
 
 
-def require_file(path: Path) -> None:
-    if not path.is_file():
-        raise InputError(f"{path}: {'not a file' if path.exists() else 'no such file'}")
-
-
 def check_shape(source: Path, frames: int, channels: int, rate_hz: float) -> None:
     """Refuse what the ADC cannot play."""
     if frames == 0 or channels == 0:

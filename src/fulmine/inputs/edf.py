@@ -16,7 +16,7 @@ import edfio
 import numpy as np
 from numpy.typing import NDArray
 
-from fulmine.inputs.adc import require_file
+from fulmine.inputs.files import require_file
 from fulmine_gateway.errors import InputError
 
 MAX_RECORD_BYTES = 64 << 20
@@ -36,6 +36,10 @@ _SAMPLE_BYTES = {b"0       ": 2, b"\xffBIOSEMI": 3}
 _TIME_STAMP = re.compile(rb"[+-]\d+(\.\d*)?")
 # Writers round their time stamps, so a smaller jump than this is no gap.
 _GAP_S = 0.002
+
+
+class NotEdfError(InputError):
+    """The file is of another kind altogether."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,7 @@ class EdfFile:
             header = bytearray(file.read(_BLOCK).replace(b"\0", b" "))
             self._sample_bytes = _SAMPLE_BYTES.get(bytes(header[:8]), 0)
             if not self._sample_bytes or len(header) < _BLOCK:
-                raise self._refusal("not an EDF or BDF file")
+                raise NotEdfError(f"{self.path}: not an EDF or BDF file")
             signals = int(header[_SIGNALS])
             if signals < 1:
                 raise self._refusal("holds no signals")

@@ -11,9 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fulmine.inputs import adc, table
+from fulmine.inputs.files import require_file
 from fulmine_gateway.errors import InputError
 
 DEFAULT_RATE_HZ = 1000
+# Two hours of 64 channels at 1 kHz. A table's size shows at once, and its samples only once read.
+MAX_TABLE_BYTES = 4 << 30
 
 _BLOCK_FRAMES = 8192
 _INT16_MAX, _INT32 = 32767, np.iinfo(np.int32)
@@ -30,7 +33,7 @@ class _Samples:
 
 
 def write_adc(source: Path, target: Path) -> adc.AdcInput:
-    adc.require_file(source)
+    require_file(source)
     samples = {".wav": _wav, ".npy": _npy}.get(source.suffix.lower(), _csv)(source)
     rate_hz = samples.rate_hz or DEFAULT_RATE_HZ
     adc.check_shape(source, 1, samples.channels, rate_hz)
@@ -108,6 +111,8 @@ def _wav(path: Path) -> _Samples:
 
 
 def _csv(path: Path) -> _Samples:
+    if path.stat().st_size > MAX_TABLE_BYTES:
+        raise InputError(f"{path}: a table may have {MAX_TABLE_BYTES >> 30} GB; use .npy or WAV")
     header, first = _first_rows(path)
 
     def body() -> Iterator[table.Row]:
@@ -140,6 +145,9 @@ def _first_rows(path: Path) -> tuple[table.Row | None, table.Row]:
     for row in table.rows(path):
         filled = [c for c, cell in enumerate(row.cells) if cell]
         values = [c for c in filled if row.is_number(c) or row.is_absent(c)]
+        # Under the names may come a row of units, with dashes where there is none.
+        if header and len(filled) > 1 and "-" in row.cells and not any(map(row.is_number, filled)):
+            continue
         if 2 * len(values) >= len(filled):
             if header and len(header.cells) == 1 and len(row.cells) == 2 and row.cell(1).isdigit():
                 raise row.error("two values under one name; name both, or use a decimal point")

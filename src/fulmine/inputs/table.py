@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from fulmine.inputs.adc import require_file
+from fulmine.inputs.files import require_file
 from fulmine_gateway.errors import InputError
 
 MAX_LINE = 65536

@@ -10,7 +10,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from fulmine_gateway.errors import InputError
+
 _CHUNK = 1 << 16
+_MAX_SOCKET_PATH = 107
 
 
 class Console:
@@ -83,6 +86,8 @@ def open_console(
     path: Path, output: Callable[[bytes], object], keys: int | None
 ) -> Iterator[Console]:
     with socket.socket(socket.AF_UNIX) as listener, ExitStack() as cleanup:
+        if len(os.fsencode(path)) > _MAX_SOCKET_PATH:
+            raise InputError(f"{path} is too long for a socket; set TMPDIR to a shorter folder")
         listener.bind(os.fspath(path))
         cleanup.callback(path.unlink)
         listener.listen(1)

@@ -33,8 +33,11 @@ def run_demo(name: str, firmware: Path | None, options: Options, http_port: int 
     if options.loop and options.full_speed:
         raise InputError("--once and --loop exclude each other")
     options = replace(options, loop=not options.full_speed)
-    if options.device:
-        Device.load(options.device)
+    # A bad device file or broker is refused before anything is built.
+    if options.broker:
+        link_of(options)
+    elif options.device:
+        enrolling_state(Device.load(options.device), options)
 
     with (
         stage(options, firmware or baremetal.sample(name), demo) as staged,

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from fulmine import paths
-from fulmine.tools import sources
+from fulmine.tools import sources, system
 from fulmine.tools.cache import cached, locked, run_tool
 from fulmine_gateway.errors import FulmineError, InputError
 
 _IMAGE = "firmware.elf"
-_PROGRAMS = ("riscv64-unknown-elf-gcc", "cmake", "ninja")
+_PACKAGES = ("gcc-riscv64-unknown-elf", "picolibc-riscv64-unknown-elf", "cmake", "ninja-build")
 
 
 def is_app(folder: Path) -> bool:
@@ -56,9 +56,7 @@ def _compiled(app: Path, defines: Sequence[str]) -> Iterator[Path]:
 
 
 def _compile(tree: Path, app: Path, defines: Sequence[str]) -> None:
-    for program in _PROGRAMS:
-        if not shutil.which(program):
-            raise FulmineError(f"building firmware needs {program}; see `fulmine doctor`")
+    system.require("building firmware", *_PACKAGES)
     variables = {
         "FULMINE_APP": app,
         "FULMINE_DEFINES": ";".join(defines),
@@ -80,4 +78,10 @@ def _compile(tree: Path, app: Path, defines: Sequence[str]) -> None:
     shutil.rmtree(tree / "CMakeFiles" / "firmware.dir", ignore_errors=True)
     # The host's flags are not meant for the cross compiler.
     run_tool(f"Configuring {app.name}", configure, env={"CFLAGS": "", "LDFLAGS": ""})
-    run_tool(f"Building {app.name}", ["cmake", "--build", tree])
+    try:
+        run_tool(f"Building {app.name}", ["cmake", "--build", tree])
+    except FulmineError as error:
+        if not (app / "prj.conf").exists():
+            raise
+        hint = "if it uses Zephyr's APIs, use `west build` and give the build folder"
+        raise FulmineError(f"{error}. This was a bare-metal build; {hint}") from None

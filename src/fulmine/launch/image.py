@@ -9,6 +9,7 @@ from elftools.common.exceptions import ELFError
 from elftools.elf.constants import E_FLAGS, SH_FLAGS
 from elftools.elf.elffile import ELFFile
 
+from fulmine.inputs.files import require_file
 from fulmine.memory_map import FLASH, L1, L2, PARTITIONS, Range
 from fulmine_gateway.errors import InputError
 
@@ -46,8 +47,7 @@ class Image:
 
 def read_image(path: Path) -> Image:
     """What an ELF file loads, by physical address. Anything else is an InputError."""
-    if not path.is_file():
-        raise InputError(f"{path}: no such firmware file")
+    require_file(path, "firmware file")
     with path.open("rb") as file:
         if file.read(4) != b"\x7fELF":
             raise InputError(f"{path}: not an ELF file; give the linker's output, like zephyr.elf")

@@ -1,13 +1,26 @@
 """How a node reaches its stack: its identity and its broker's address."""
 
 import ipaddress
+import itertools
 import socket
+import time
+from contextlib import suppress
 from dataclasses import dataclass
+
+from cryptography.hazmat.primitives.serialization import Encoding
 
 from fulmine.launch.options import Options
 from fulmine.provision import HOST_ADDRESS, Device
-from fulmine_gateway.errors import InputError
+from fulmine.tools.progress import say
+from fulmine_gateway.errors import FulmineError, InputError
+from fulmine_gateway.pki import Authority
+from fulmine_gateway.registry import Registry
 from fulmine_gateway.state import State, default_state
+
+# How long to wait for a stack to claim its folder, and for one that has done so to be ready.
+_ABSENT_S = 10
+_STARTING_S = 90
+_POLL_S = 0.2
 
 
 @dataclass(frozen=True)
@@ -20,21 +33,50 @@ class Link:
 
     def guest_address(self) -> str:
         """The broker's IPv4 address on the board's network. The node resolves no names."""
-        try:
-            address = socket.gethostbyname(self.host)
-        except (OSError, UnicodeError):
-            raise InputError(f"the broker's host {self.host!r} has no IPv4 address") from None
+        address = _ipv4_address(self.host)
         return HOST_ADDRESS if ipaddress.ip_address(address).is_loopback else address
 
 
+def _ipv4_address(host: str) -> str:
+    try:
+        return socket.gethostbyname(host)
+    except (OSError, UnicodeError):
+        raise InputError(f"the broker's host {host!r} has no IPv4 address") from None
+
+
 def local_link(device: Device, state: State) -> Link:
+    _await_stack(state)
     endpoints = state.endpoints()
     return Link(device, endpoints.mqtt_host, endpoints.mqtt_port, state)
 
 
+def _await_stack(state: State) -> None:
+    """After `fulmine serve &`, the next command may be here before the stack is."""
+    started = time.monotonic()
+    for attempt in itertools.count():
+        with suppress(FulmineError):
+            state.endpoints()
+            return
+        waited_s = time.monotonic() - started
+        if waited_s > _STARTING_S or (waited_s > _ABSENT_S and not state.is_served()):
+            return
+        if attempt == 0:
+            say(f"Waiting for `fulmine serve` in {state.path}...")
+        time.sleep(_POLL_S)
+
+
 def enrolling_state(device: Device, options: Options) -> State:
-    """The state folder of the stack that enrolled a device."""
-    return State(device.state or options.state or default_state(), create=False)
+    """The state folder of the stack that enrolled a device, also if it has been moved since."""
+    for folder in filter(None, (device.state, options.state, default_state())):
+        with suppress(InputError):
+            state = State(folder, create=False)
+            if Authority(state).cert.public_bytes(Encoding.DER) == device.ca:
+                return state
+    tried = options.state or device.state or default_state()
+    raise InputError(
+        f"{options.device}: the stack in {tried} did not enrol it; name that stack with --state "
+        "or --broker, or enrol the device again"
+    )
 
 
 def link_of(options: Options) -> Link | None:
@@ -43,8 +85,18 @@ def link_of(options: Options) -> Link | None:
         return None
     device = Device.load(options.device)
     if options.broker is None:
-        return local_link(device, enrolling_state(device, options))
+        state = enrolling_state(device, options)
+        _warn_of_stale_keys(device, state)
+        return local_link(device, state)
     host, _, port = options.broker.rpartition(":")
-    if not (host and port.isdecimal() and 0 < int(port) < 2**16):
+    if not (host and "/" not in host and port.isdecimal() and 0 < int(port) < 2**16):
         raise InputError(f"--broker needs HOST:PORT, not {options.broker!r}")
-    return Link(device, host, int(port))
+    return Link(device, _ipv4_address(host), int(port))
+
+
+def _warn_of_stale_keys(device: Device, state: State) -> None:
+    """The run goes ahead, as it may be a test of what the gateway rejects."""
+    enrolled = Registry(state).find(device.name)
+    accepted = enrolled.accepted.values() if enrolled else ()
+    if (device.xts_key, device.mac_key) not in {(keys.xts, keys.mac) for keys in accepted}:
+        say(f"Warning: these keys of {device.name} are revoked, retired or unknown to the gateway.")

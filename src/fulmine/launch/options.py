@@ -1,6 +1,7 @@
 """What a run can be asked for. Each field is also an option of `run` and of `demo`."""
 
 import inspect
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from enum import StrEnum
@@ -9,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from fulmine.emulators.base import Emulator
+from fulmine.emulators.base import Emulator, backend
 from fulmine_gateway.errors import InputError
 
 
@@ -39,6 +40,8 @@ def _option(panel: str) -> Callable[..., Any]:
 _inputs, _board, _results, _debugging = map(_option, ("Inputs", "Board", "Results", "Debugging"))
 _FILE: dict[str, Any] = {"metavar": "FILE"}
 _PAIR: dict[str, Any] = {"metavar": "KEY=VALUE"}
+# CMake would split or drop any other macro.
+_DEFINE = re.compile(r"[A-Za-z_]\w*(=[^;#\n]*)?", re.ASCII)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +61,9 @@ class Options:
     ] = None
 
     emulator: Annotated[Emulator, _board("What runs the board.")] = Emulator.RENODE
-    engine: Annotated[Engine | None, _board("What encrypts the frames.")] = None
+    engine: Annotated[
+        Engine | None, _board(f"What encrypts the frames: {', '.join(Engine)}.", metavar="NAME")
+    ] = None
     platform: Annotated[
         Path | None, _board("A Renode .repl overlay, such as a sensor on I2C.", **_FILE)
     ] = None
@@ -119,16 +124,20 @@ class Options:
             raise InputError("--power-cut counts flash operations from 1")
         if self.broker and not self.device:
             raise InputError("--broker needs --device, which holds the keys")
-        if self.load_snapshot and not self.load_snapshot.is_file():
-            raise InputError(f"{self.load_snapshot}: no such snapshot")
+        for define in self.defines or ():
+            if not _DEFINE.fullmatch(define):
+                raise InputError(
+                    f"--define needs NAME or NAME=VALUE without ; or #, not {define!r}"
+                )
         if self.platform and self.emulator is not Emulator.RENODE:
             raise InputError("--platform needs --emulator renode")
-        self.emulator_settings()
+        backend(self.emulator).check_tuning(self.emulator_settings())
 
     def check_payload(self, *allowed: Payload) -> None:
         """Refuse a `--payload` that belongs to another application."""
         if self.payload and self.payload not in allowed:
-            raise InputError(f"--payload is {' or '.join(allowed)} here, not {self.payload}")
+            choice = " or ".join(allowed) or "not an option"
+            raise InputError(f"--payload {self.payload}: here it is {choice}")
 
     def firmware_settings(self) -> dict[str, str]:
         named = {"payload": self.payload, "cipher": self.engine}

@@ -1,10 +1,12 @@
 """A run as the commands present it: console on the terminal, a report, and an exit status."""
 
 import json
+import os
 import signal
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 
@@ -16,6 +18,7 @@ from fulmine.launch.link import Link
 from fulmine.launch.options import Options
 from fulmine.launch.report import Deliveries
 from fulmine.launch.stage import Staged
+from fulmine.tools import reader
 from fulmine.tools.progress import say
 from fulmine_gateway.errors import FulmineError, TimedOutError
 
@@ -52,6 +55,8 @@ def run_on_terminal(
     with reports.deliveries_of(link) as deliveries:
 
         def tick() -> None:
+            if reader.has_left():
+                raise KeyboardInterrupt
             if progress and deliveries:
                 progress(deliveries)
 
@@ -66,8 +71,10 @@ def run_on_terminal(
 
 
 def _write_console(data: bytes) -> None:
-    sys.stdout.buffer.write(data)
-    sys.stdout.buffer.flush()
+    # Unbuffered, so that nothing is left to fail at exit once the reader has gone.
+    with suppress(BrokenPipeError):
+        while data:
+            data = data[os.write(sys.stdout.fileno(), data) :]
 
 
 def require_success(outcome: Outcome, options: Options) -> None:

@@ -1,8 +1,6 @@
 """Getting a run ready: every input is checked first, and only then is anything slow built."""
 
 import os
-import subprocess
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,13 +8,15 @@ from pathlib import Path
 
 from fulmine import demos, model, provision
 from fulmine.demos import Demo, Feed
-from fulmine.emulators.base import backend
+from fulmine.emulators.base import Emulator, backend
+from fulmine.inputs.files import require_file
 from fulmine.launch import firmware as baremetal
 from fulmine.launch import west
 from fulmine.launch.image import Image, read_image
 from fulmine.launch.options import Options
 from fulmine.launch.sensors import adc_feed
 from fulmine.tools.progress import say
+from fulmine.tools.scratch import scratch_folder
 from fulmine_gateway.errors import InputError
 from fulmine_gateway.state import State
 
@@ -42,6 +42,8 @@ def stage(options: Options, firmware: Path, demo: Demo | None = None) -> Iterato
     """
     options.check()
     _check_outputs(options, firmware)
+    if options.load_snapshot:
+        _check_snapshot(options.load_snapshot, options.emulator)
     if options.state:
         State(options.state)
     settings = options.firmware_settings()
@@ -56,7 +58,7 @@ def stage(options: Options, firmware: Path, demo: Demo | None = None) -> Iterato
         raise InputError("--define needs an app's folder or a sample, not a built image")
     chosen = _read_model(options.model, demo) if options.model else None
 
-    with _scratch_folder() as scratch:
+    with scratch_folder() as scratch:
         reader = demo or _reader_of(options.input)
         if reader:
             feed = reader.feed(options, scratch)
@@ -75,6 +77,8 @@ def stage(options: Options, firmware: Path, demo: Demo | None = None) -> Iterato
 def _built_image(firmware: Path) -> Image | None:
     """None for what has yet to be built: an app's folder or a sample's name."""
     if firmware.is_file():
+        if firmware.suffix == ".c":
+            raise InputError(f"{firmware}: give the folder that holds the application's sources")
         return read_image(firmware)
     if image := west.read_build(firmware):
         return image
@@ -82,7 +86,8 @@ def _built_image(firmware: Path) -> Image | None:
         return None
     if firmware.is_dir():
         raise InputError(f"{firmware}: holds no C sources, and is not a finished west build")
-    raise InputError(f"{firmware}: no such firmware file")
+    samples = ", ".join(sorted(baremetal.samples()))
+    raise InputError(f"{firmware}: no such firmware file, folder or sample ({samples})")
 
 
 def _reader_of(source: Path | None) -> Demo | None:
@@ -97,10 +102,21 @@ def _read_model(path: Path, demo: Demo | None) -> bytes:
     return path.read_bytes()
 
 
+def _check_snapshot(path: Path, emulator: Emulator) -> None:
+    require_file(path, "snapshot")
+    with path.open("rb") as file:
+        start = file.read(16)
+    saver = next((e for e in Emulator if start.startswith(backend(e).SNAPSHOT_MAGIC)), None)
+    if saver is None:
+        raise InputError(f"{path}: not a snapshot")
+    if saver is not emulator:
+        raise InputError(f"{path}: this snapshot needs --emulator {saver}")
+
+
 def _check_outputs(options: Options, firmware: Path) -> None:
     """A long run must not end in a result that cannot be written, or that replaces an input."""
-    inputs = (firmware, options.input, options.model, options.device, options.load_snapshot)
-    taken = {path.resolve() for path in inputs if path}
+    inputs = (firmware, options.input, options.model, options.device, options.platform)
+    taken = {path.resolve() for path in (*inputs, options.load_snapshot) if path}
     for path in (options.report, options.trace, options.pcap, options.save_snapshot):
         if path is None:
             continue
@@ -113,15 +129,3 @@ def _check_outputs(options: Options, firmware: Path) -> None:
             raise InputError(f"cannot write {path}: {error.strerror}") from None
         if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
             raise InputError(f"cannot write {path}: it is a folder, or read-only")
-
-
-@contextmanager
-def _scratch_folder() -> Iterator[Path]:
-    """A private folder. It holds keys, so a helper removes it even if this process is killed."""
-    folder = tempfile.mkdtemp(prefix="fulmine-")
-    remover = ["/bin/sh", "-c", 'trap "" INT TERM HUP; read -r _; rm -rf "$0"', folder]
-    quiet = subprocess.DEVNULL
-    with subprocess.Popen(
-        remover, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, process_group=0
-    ):
-        yield Path(folder)

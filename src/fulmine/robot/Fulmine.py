@@ -2,7 +2,6 @@
 
 import json
 import re
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -16,6 +15,7 @@ from robot.api.deco import keyword, library
 from fulmine.launch.report import Deliveries
 from fulmine.robot.node import Node
 from fulmine.tools import conda
+from fulmine.tools.scratch import scratch_folder
 from fulmine_gateway import stack
 from fulmine_gateway.frame import Kind
 from fulmine_gateway.registry import Registry
@@ -73,7 +73,7 @@ class Fulmine:
         Returns ``mqtt_host``, ``mqtt_port``, ``http_url`` and ``token`` as attributes.
         """
         self.stop_stack()
-        folder = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="fulmine-")))
+        folder = self._cleanup.enter_context(scratch_folder())
         state = State(folder / "state")
         options = stack.Options(mosquitto=conda.mosquitto())
         self._stack = self._cleanup.enter_context(stack.serve(state, options))
@@ -127,7 +127,10 @@ class Fulmine:
     @keyword
     def write_line(self, text: str = "") -> None:
         """Types a line into the console."""
-        self._started_node().type(f"{text}\n")
+        try:
+            self._started_node().type(f"{text}\n")
+        except BrokenPipeError:
+            raise self._failure("The node ended before the line was typed.") from None
 
     @keyword
     def wait_for_exit(self, code: int = 0, timeout: timedelta | None = None) -> None:
@@ -165,7 +168,7 @@ class Fulmine:
         budgets = {"cycles": cycles, "energy_uj": energy_uj}
         if cycles is None and energy_uj is None:
             raise Failure("Give a budget: cycles=, energy_uj= or both.")
-        regions = self.get_report()["regions"]
+        regions = self.get_report().get("regions", {})
         if name not in regions:
             raise Failure(f"Region '{name}' never ran. These did: {', '.join(regions)}.")
         for unit, budget in budgets.items():

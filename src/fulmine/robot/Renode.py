@@ -3,7 +3,6 @@
 import secrets
 import socket
 import subprocess
-import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from robot.libraries.BuiltIn import BuiltIn
 from robot.libraries.Remote import Remote
 
 from fulmine.emulators.renode import bundle, host
+from fulmine.tools.scratch import scratch_folder
 from fulmine_gateway.errors import FulmineError
 from fulmine_gateway.supervise import supervised
 
@@ -30,7 +30,7 @@ class Renode(Remote):
 
     def __init__(self) -> None:
         with ExitStack() as cleanup:
-            scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="fulmine-")))
+            scratch = cleanup.enter_context(scratch_folder())
             url = _serve(scratch, cleanup)
             super().__init__(url)  # type: ignore[no-untyped-call]
             bundle.write_scripts(scratch / "bundle")

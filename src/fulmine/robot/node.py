@@ -5,19 +5,18 @@ import os
 import select
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
-from pathlib import Path
 from typing import Any
 
+from fulmine.tools.scratch import scratch_folder
 from fulmine_gateway.supervise import supervised
 
 
 class Node:
     def __init__(self, arguments: Sequence[str]) -> None:
         self._cleanup = ExitStack()
-        folder = Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="fulmine-")))
+        folder = self._cleanup.enter_context(scratch_folder())
         self._report = folder / "report.json"
         self._messages = folder / "messages"
         argv = [sys.executable, "-m", "fulmine", "run", f"--report={self._report}", *arguments]

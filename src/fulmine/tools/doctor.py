@@ -3,17 +3,14 @@
 import ctypes
 import os
 import shutil
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from pathlib import Path
 
 from fulmine import paths
-from fulmine.tools import conda
+from fulmine.tools import conda, system
 from fulmine.tools.cache import is_built
 
-_PACKAGES = Path(__file__).with_name("system-packages.tsv")
 # Renode with .NET, and QEMU's source and build tree.
 _CACHE_NEEDS_GB = 3
 
@@ -39,12 +36,9 @@ def examine() -> list[Finding]:
 
 
 def _system_packages() -> Iterator[Finding]:
-    for line in _PACKAGES.read_text().splitlines():
-        if line.startswith("run\t"):
-            _, package, purpose, probe = line.split("\t")
-            result = subprocess.run(["/bin/sh", "-c", probe], capture_output=True, check=False)
-            verdict = Verdict.MISSING if result.returncode else Verdict.OK
-            yield Finding(verdict, package, purpose, package)
+    for package in system.packages().values():
+        verdict = Verdict.OK if package.is_present() else Verdict.MISSING
+        yield Finding(verdict, package.name, package.purpose, package.name)
 
 
 def _core() -> Finding:

@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -10,6 +10,8 @@ from fulmine import paths
 from fulmine.emulators.base import Machine, spawn
 from fulmine.emulators.qemu.build import program
 from fulmine_gateway.errors import InputError
+
+SNAPSHOT_MAGIC = b"QEVM"
 
 # Of the rates that QEMU offers, 125 MIPS is the nearest to the chip's 120 MHz.
 _ICOUNT_SHIFT = 3
@@ -24,6 +26,11 @@ BASE_OPTIONS = (
 )
 
 
+def check_tuning(tuning: Mapping[str, str]) -> None:
+    if unknown := sorted(tuning.keys() - {"log"}):
+        raise InputError(f"QEMU has no setting {unknown[0]!r}; its only one is 'log'")
+
+
 def prepare() -> Path:
     return program()
 
@@ -33,8 +40,6 @@ def start(machine: Machine) -> AbstractContextManager[subprocess.Popen[bytes]]:
 
 
 def command(machine: Machine) -> list[str]:
-    if unknown := sorted(machine.tuning.keys() - {"log"}):
-        raise InputError(f"QEMU has no setting {unknown[0]!r}; its only one is 'log'")
     return [str(program()), *(word for option in _options(machine) for word in option)]
 
 

@@ -7,7 +7,6 @@ which recompiles only what differs, and keeps a copy of the program under that o
 import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -15,10 +14,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from fulmine import paths
-from fulmine.tools import sources
+from fulmine.tools import sources, system
 from fulmine.tools.cache import cached, digest, locked, run_tool
 from fulmine.tools.progress import say
-from fulmine_gateway.errors import FulmineError
 
 PROGRAM = "qemu-system-riscv32"
 
@@ -39,10 +37,10 @@ _OPTIONS = (
 )
 # QEMU's release carries these as wheels, and Debian's copy does not.
 _BUILD_TOOLS = ("meson==1.5.0", "pycotap==1.3.1")
-# What the build needs, each with the Debian package that provides it.
-_PROGRAMS = {"cc": "build-essential", "ninja": "ninja-build", "pkg-config": "pkg-config"}
-_LIBRARIES = {"glib-2.0": "libglib2.0-dev", "slirp": "libslirp-dev", "zlib": "zlib1g-dev"}
-_HEADERS = {"libfdt.h": "libfdt-dev"}
+_PACKAGES = (
+    *("build-essential", "ninja-build", "pkg-config"),
+    *("libglib2.0-dev", "libslirp-dev", "zlib1g-dev", "libfdt-dev"),
+)
 
 
 def program() -> Path:
@@ -51,20 +49,6 @@ def program() -> Path:
     content = [part for name, file in overlay.items() for part in (name, file)]
     key = [sources.QEMU.title, *_OPTIONS, *content]
     return cached("qemu", key, lambda folder: _build(overlay, folder)) / PROGRAM
-
-
-def missing_packages() -> list[str]:
-    """The Debian packages that the build needs and this machine lacks."""
-    if missing := [package for name, package in _PROGRAMS.items() if not shutil.which(name)]:
-        return [*missing, *_LIBRARIES.values(), *_HEADERS.values()]
-    probes = {package: ["pkg-config", "--exists", name] for name, package in _LIBRARIES.items()}
-    for header, package in _HEADERS.items():
-        probes[package] = ["cc", "-E", "-include", header, "-x", "c", os.devnull]
-    return [
-        package
-        for package, probe in probes.items()
-        if subprocess.run(probe, capture_output=True, check=False).returncode
-    ]
 
 
 def _overlay() -> dict[str, Path]:
@@ -79,8 +63,7 @@ def _overlay() -> dict[str, Path]:
 
 
 def _build(overlay: dict[str, Path], folder: Path) -> None:
-    if missing := missing_packages():
-        raise FulmineError(f"QEMU cannot be built yet; on Debian: apt install {' '.join(missing)}")
+    system.require("building QEMU", *_PACKAGES)
     pristine = sources.fetch(sources.QEMU)
     settings = digest([str(pristine), *_OPTIONS, *_BUILD_TOOLS])
     with _build_tree() as tree:

@@ -1,15 +1,29 @@
 """The board on Renode."""
 
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 
 from fulmine.emulators.base import Machine, spawn
 from fulmine.emulators.renode import host, install, platform
+from fulmine.inputs.files import require_file
 from fulmine_gateway.errors import InputError
 
+SNAPSHOT_MAGIC = b"2f4"
+
 _LONGEST_QUANTUM_US = 1_000_000
+
+
+def check_tuning(tuning: Mapping[str, str]) -> None:
+    for name, value in tuning.items():
+        if name == "quantum":
+            if not (value.isdecimal() and 0 < int(value) <= _LONGEST_QUANTUM_US):
+                raise InputError(f"the quantum is 1 to {_LONGEST_QUANTUM_US} µs, not {value!r}")
+        elif name in ("platform", "script"):
+            require_file(Path(value), name)
+        else:
+            raise InputError(f"Renode has no setting {name!r}: use quantum, platform or script")
 
 
 def prepare() -> Path:
@@ -40,13 +54,4 @@ def _options(machine: Machine) -> Iterator[host.Option]:
 
 def _tuning(machine: Machine) -> Iterator[host.Option]:
     for name, value in machine.tuning.items():
-        if name == "quantum":
-            if not (value.isdecimal() and 0 < int(value) <= _LONGEST_QUANTUM_US):
-                raise InputError(f"the quantum is 1 to {_LONGEST_QUANTUM_US} µs, not {value!r}")
-            yield name, int(value)
-        elif name in ("platform", "script"):
-            if not Path(value).is_file():
-                raise InputError(f"the {name} {value} is not a file")
-            yield name, Path(value).absolute()
-        else:
-            raise InputError(f"Renode has no setting {name!r}: use quantum, platform or script")
+        yield name, int(value) if name == "quantum" else Path(value).absolute()

@@ -1,10 +1,13 @@
-"""`fulmine robot` and `fulmine bundle`."""
+"""`fulmine robot`: Robot Framework, with the kit's libraries."""
 
-from pathlib import Path
+import os
+import signal
+import threading
 from typing import Annotated
 
 import typer
 
+from fulmine.tools import reader
 from fulmine_gateway.errors import InputError
 
 # Robot's status is the number of failed tests up to 250; these two follow it.
@@ -15,7 +18,6 @@ _ROBOT_SHOWED_HELP = 251
 def register(app: typer.Typer) -> None:
     passed_on = {"allow_extra_args": True, "ignore_unknown_options": True}
     app.command(context_settings=passed_on, options_metavar="[OPTIONS] SUITE...")(robot)
-    app.command()(bundle)
 
 
 def robot(
@@ -29,16 +31,14 @@ def robot(
 
     if not context.args:
         raise InputError("name a .robot file, or a folder of them")
+    threading.Thread(target=_end_with_the_reader, daemon=True).start()
     modifier = ["--prerunmodifier", "fulmine.robot.Renode.ImportRenode"] if renode else []
     status = run_cli([*modifier, *context.args], exit=False)
     if status not in (0, _ROBOT_SHOWED_HELP):
         raise typer.Exit(InputError.status if status == _ROBOT_BAD_USAGE else 1)
 
 
-def bundle(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
-    """Export the board for a Renode that you already have."""
-    from fulmine.emulators.renode.bundle import export
-    from fulmine.tools.progress import say
-
-    script = export(folder.absolute())
-    say(f"""In Renode: $elf = @firmware.elf; include "{script}"; start""")
+def _end_with_the_reader() -> None:
+    """Robot would run its teardowns on a gentler signal. Its children and folders go anyway."""
+    if reader.has_left(wait=True):
+        os.kill(os.getpid(), signal.SIGKILL)
