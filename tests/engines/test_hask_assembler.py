@@ -174,7 +174,7 @@ def test_the_command_refuses_in_one_line_and_loses_nothing(tmp_path):
 def mutate(rng, text, words):
     tokens = re.findall(r" *(?:[\w.]+|\|\||->|.|\n)", text)
     for _ in range(rng.choice([1, 1, 2, 5])):
-        at = rng.choice([at for at, token in enumerate(tokens) if not token.isspace()])
+        at = rng.choice([at for at, token in enumerate(tokens) if not token.isspace()] or [0])
         if tokens[at].strip().isdigit() and rng.random() < 0.8:
             tokens[at] = f" {rng.choice([0, 1, 2, 3, 4, 16, 31, 32, 255, 4096, 2**64])}"
         elif rng.random() < 0.5:
