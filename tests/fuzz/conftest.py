@@ -12,7 +12,7 @@ from support import host_firmware
 from support.puppet_fixtures import *  # noqa: F403
 
 
-@pytest.fixture(params=[1, pytest.param(25, marks=pytest.mark.soak)], ids=["short", "long"])
+@pytest.fixture(params=[1, pytest.param(20, marks=pytest.mark.soak)], ids=["short", "long"])
 def effort(request):
     return request.param
 

@@ -126,9 +126,11 @@ def any_update(draw, version):
     else:
         file = Model(ModelKind.EEG, [(b"DATA", draw.randbytes(size))], version).to_bytes()
         target, layout = MODEL, "IIHHIIIIII"
-    if draw.random() < 0.4:
-        file = with_field(draw, file, layout) if draw.random() < 0.8 else garbled(draw, file)
-        file = with_checksum(file) if target == MODEL and draw.random() < 0.8 else file
+    while draw.random() < 0.45:
+        cut = file[: draw.choice([31, 32, 33, -1])]
+        file = draw.choice([*[with_field(draw, file, layout)] * 4, garbled(draw, file), cut])
+    if target == MODEL and draw.random() < 0.8:
+        file = with_checksum(file)
     return target, file or b"\0"
 
 

@@ -4,6 +4,7 @@ import struct
 import zlib
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 from fulmine import provision
 from fulmine_gateway.frame import Kind
@@ -42,7 +43,8 @@ def test_settings(power_on, device, draw, effort):
     node.keys(provision.key_store(device))
     for _ in range(300 * effort):
         number = draw.choice(["0", "4294967295", "4294967296", "9" * 30, "-1", "1x"])
-        data = provision.settings(device, options={"n": number})
+        named = replace(device, name="n" * draw.choice([1, 32, 32, 33]))
+        data = provision.settings(named, options={"n": number})
         for start in draw.choices(read_settings(data)[1], k=draw.randint(1, 2)):
             head, tail = data[:start], data[start:]
             data = head + draw.choice(

@@ -1,4 +1,4 @@
-"""Damaged ONNX files: each is refused in one line, or gives a model that a node runs."""
+"""The compiler's damaged inputs: each is refused in one line, or gives a model that a node runs."""
 
 import json
 
@@ -7,7 +7,7 @@ import onnx
 import pytest
 from onnx import helper, numpy_helper
 
-from fulmine.nn import listing, onnx_constants, onnx_reader
+from fulmine.nn import listing, onnx_constants, onnx_reader, samples
 from fulmine.nn.compiler import compile_network
 from fulmine.nn.program import Program
 from fulmine.nn.reference import Reference
@@ -160,4 +160,22 @@ def test_onnx_files(run_model, draw, effort, tmp_path):
             host, pixel = Reference(Program.from_model(model)), draw.randrange(256)
             scores = host.scores(np.full(host.program.tensors[0].shape, pixel, np.uint8))
             assert run_model(model.to_bytes(), bytes([pixel])) == host.outputs(scores).tobytes()
+    assert 30 < accepted < 200 * effort
+
+
+@pytest.mark.filterwarnings("ignore:invalid escape", "ignore:.*created on Python 2")
+def test_calibration_arrays(draw, effort, tmp_path):
+    path, accepted = tmp_path / "inputs.npy", 0
+    np.save(path, np.ones((3, 2, 12), np.float32))
+    seed = path.read_bytes()
+    for _ in range(300 * effort):
+        at, letter = draw.randrange(80), bytes([draw.choice(b"09-,()'{}[]\n <>ifuUOV")])
+        path.write_bytes(draw.choice([seed[:at] + letter + seed[at + 1 :], garbled(draw, seed)]))
+        try:
+            inputs = list(samples.read(path, (2, 1, 12), print))
+        except InputError as error:
+            assert "\n" not in str(error)
+        else:
+            accepted += 1
+            assert all(x.shape == (2, 1, 12) and np.isfinite(x).all() for _, x in inputs)
     assert 30 < accepted < 200 * effort

@@ -132,6 +132,8 @@ def test_a_network_that_does_not_fit_is_refused_with_the_numbers():
     assert refusal(net).endswith(
         "at 'wide' its partial results take 3,211,264 bytes, and FRAM has 2,031,616 for them"
     )
+    net.conv("wide", 32, 2, 1, 1)
+    assert "does not fit: it reads 3,211,264 bytes from 'wide', and FRAM has" in refusal(net)
     net = Net(4096)
     net.add("MatMul", "input", np.ones((4096, 2000), np.float32))
     assert "16-bit weights take 16,384,000 bytes, and flash has 12,582,912" in refusal(net, 16)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fulmine.nn.graph import Array, Network, Node, Pair, Pool, Shape
-from fulmine.nn.program import MAX_SIDE, MAX_VALUES, Pooling
+from fulmine.nn.program import MAX_SIDE, MAX_VALUES, SCRATCH_BYTES, Pooling
 
 # Tiles are whole rows, so a longer signal runs down the rows instead of along one.
 _WIDEST_SIGNAL = 256
@@ -70,9 +70,19 @@ class Builder:
             )
         return (shape[1], *self.pair(shape[2:], 1))
 
-    def _append(self, node: Node, shape: tuple[int, ...]) -> Value:
+    def _take(self, node: Node) -> Node:
+        """The planner would refuse this too, but only after every later layer was built."""
+        assert node.source
+        if (size := 2 * math.prod(node.source.result)) > SCRATCH_BYTES:
+            raise UnsupportedError(
+                f"does not fit: it reads {size:,} bytes from {node.source.name!r},"
+                f" and FRAM has {SCRATCH_BYTES:,} for partial results"
+            )
         self._nodes.append(node)
-        return _whole(node, shape)
+        return node
+
+    def _append(self, node: Node, shape: tuple[int, ...]) -> Value:
+        return _whole(self._take(node), shape)
 
     def _maps(self, x: Value) -> Value:
         """The value, from a node whose channels, rows and columns are the value's own."""
@@ -87,8 +97,7 @@ class Builder:
         """The value, from a node that can take another operation: its own, or a new copy."""
         if x.exclusive and suits:
             return x
-        self._nodes.append(Node(self.name, x.node.result, x.node))
-        return Value(self._nodes[-1], x.index)
+        return Value(self._take(Node(self.name, x.node.result, x.node)), x.index)
 
     def convolve(
         self,

@@ -296,6 +296,7 @@ def read(model: onnx.ModelProto) -> Network:
     output = graph.output[0].name
     readers = [name for node in graph.node if node.op_type != "Shape" for name in node.input]
     uses = Counter([output, *readers])
+    last_reader = {name: number for number, node in enumerate(graph.node) for name in node.input}
     softmax = False
     subject = "the network"
     try:
@@ -305,7 +306,7 @@ def read(model: onnx.ModelProto) -> Network:
         subject = f"the input {inputs[0].name!r}"
         builder = Builder(_printable(inputs[0].name), _input_shape(inputs[0]))
         known[inputs[0].name] = builder.input
-        for node in graph.node:
+        for number, node in enumerate(graph.node):
             builder.name = _name_of(node)
             subject = f"{node.op_type} {builder.name!r}"
             if lost := [name for name in node.input if name and name not in known]:
@@ -313,6 +314,10 @@ def read(model: onnx.ModelProto) -> Network:
             result = _evaluate(model, node, builder, [known[n] if n else None for n in node.input])
             if isinstance(result, Value) and uses[node.output[0]] > 1:
                 result = replace(result, exclusive=False)
+            # A value's index is twice as large as its tensor, and a deep network has many.
+            for name in set(node.input) - {"", output}:
+                if last_reader[name] == number:
+                    del known[name]
             known[node.output[0]] = result
             if node.op_type == "Softmax":
                 softmax = True

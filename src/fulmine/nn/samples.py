@@ -56,8 +56,9 @@ def stock_photos(shape: Shape) -> list[Array]:
 def _from_array(path: Path, shape: Shape) -> Iterator[tuple[str, Array]]:
     try:
         array = np.lib.format.open_memmap(path, "r")
-    except (OSError, ValueError, EOFError) as error:
-        raise InputError(f"{path}: not a usable .npy file ({error})") from None
+    except Exception as error:  # its header is Python, so any error of a parser too
+        cause = str(error).partition("\n")[0]
+        raise InputError(f"{path}: not a usable .npy file ({cause})") from None
     if array.dtype.kind not in "iuf":
         raise InputError(f"{path}: holds {array.dtype}, not numbers")
     given, wanted = ([size for size in sizes if size != 1] for sizes in (array.shape, shape))
