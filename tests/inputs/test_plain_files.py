@@ -38,9 +38,36 @@ def test_a_table_plays_the_same_however_it_was_saved(text, tmp_path, play):
     assert "states no rate" in notes
 
 
-def test_a_time_column_gives_the_rate(tmp_path, play):
-    adc, _ = play(written(tmp_path, "Time (ms),x\n0,7\n4,8\n8,9\n"))
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Time (ms),x\n0,7\n4,8\n8,9\n",
+        "time(ms),x\n0,7\n4,8\n8,9\n",
+        "Time,Channel A\n(ms),(V)\n\n0,7\n4,8\n8,9\n",
+        "Time,count\nms,\n0,7\n4,8\n8,9\n",
+        "timestamp_us,x\n5000,7\n9000,8\n13000,9\n",
+        "# time,x\n0,7\n0.004,8\n0.008,9\n",
+        "# by savetxt\n# t x\n0 7\n4e-3 8\n8e-3 9\n",
+        ",time,x\n0,0,7\n1,0.004,8\n2,0.008,9\n",
+    ],
+)
+def test_a_time_column_gives_the_rate(text, tmp_path, play):
+    adc, _ = play(written(tmp_path, text))
     assert (adc.rate_hz, adc.codes.tolist()) == (250, [[7], [8], [9]])
+
+
+@pytest.mark.parametrize("name", ["", "Index", "timestamp"])
+def test_a_count_of_the_rows_is_no_channel(name, tmp_path, play):
+    adc, notes = play(written(tmp_path, f"{name},x\n1700000000,0.25\n1700000001,0.5\n"))
+    assert adc.codes.tolist() == [[2500], [5000]]
+    assert "Column 1 only counts" in notes
+
+
+def test_a_channel_that_rounding_ruins_is_named(tmp_path, play):
+    adc, notes = play(written(tmp_path, "pascal,on,volts\n20000,1,0.25\n20001,0,0.35\n"))
+    assert adc.codes.tolist() == [[20000, 1, 0], [20001, 0, 0]]
+    assert notes.count("Warning") == 1
+    assert "channel 3 peaks at 0.35" in notes
 
 
 def test_fractions_are_scaled_and_the_factor_is_told(tmp_path, play):
@@ -57,6 +84,7 @@ def test_fractions_are_scaled_and_the_factor_is_told(tmp_path, play):
         ("1,2\n3,4,5\n", "line 2: more values"),
         ("1,2\n\n3,n/a\n", "line 3: column 2 holds 'n/a'"),
         ("x,y\nn/a,n/a\n3,4\n", "line 2: column 1 holds 'n/a'"),
+        ("1,2\n3,NaN\n", "line 2: column 2 holds 'NaN'"),
         ("1,2\n#N/A,4\n", "line 2: column 1 holds '#N/A'"),
         ("volts\n0,5\n1,5\n", "two values under one name"),
         ("1;1,234\n", "write 1234 or 1,2340"),

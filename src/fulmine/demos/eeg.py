@@ -48,8 +48,8 @@ def results(payloads: Iterable[bytes], feed: Feed) -> list[dict[str, Any]]:
 def summary(results: Sequence[Mapping[str, Any]]) -> str:
     runs = [list(run) for seizure, run in groupby(results, lambda w: w["seizure"]) if seizure]
     if not runs:
-        return f"{len(results)} windows, none marked as a seizure."
+        return f"Windows: {len(results)}, with a seizure in none."
     spans = [f"{run[0]['t_s']:g} to {run[-1]['t_s']:g} s" for run in runs[:_SPANS_SHOWN]]
     if len(runs) > _SPANS_SHOWN:
         spans.append(f"and {len(runs) - _SPANS_SHOWN} more spans")
-    return f"{len(results)} windows, {sum(map(len, runs))} marked as a seizure: {', '.join(spans)}."
+    return f"Windows: {len(results)}, with a seizure in {sum(map(len, runs))}: {', '.join(spans)}."

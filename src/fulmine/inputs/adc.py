@@ -1,7 +1,7 @@
 """The ADC file, which the core plays to the firmware."""
 
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,9 +14,20 @@ MAX_CHANNELS = 64
 MAX_RATE_HZ = 1_000_000
 # A week of 23-channel EEG is 3.6 billion.
 MAX_SAMPLES = 2**32
+BLOCK_FRAMES = 8192
 
 # Magic, version, channels, rate in mHz, descriptor length, frames.
 _HEADER = struct.Struct("<4sHHIIQ")
+
+
+@dataclass(frozen=True)
+class Samples:
+    """A user's file that plays as it is."""
+
+    channels: int
+    rate_hz: float | None
+    blocks: Callable[[], Iterator[NDArray[np.float64]]]  # frames × channels
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

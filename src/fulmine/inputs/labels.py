@@ -12,6 +12,8 @@ from fulmine.inputs.edf import EdfFile
 from fulmine_gateway.errors import InputError
 
 MAX_BYTES = 64 << 20
+# A seizure may outlast an excerpt. One that does so by this much was timed in another unit.
+_MAX_OVERHANG_S = 3600
 
 # Plain words, SzCORE's "sz" and "sz_foc_a", and the Temple University corpus's "fnsz" and kin.
 _SEIZURE = re.compile(r"\b(seiz\w*|sz|ictal|(fn|gn|sp|cp|ab|tn|cn|tc|at|my)sz)\b")
@@ -20,9 +22,9 @@ _ENDS = re.compile(r"\b(ends?|ended|off|offset|stops?|stopped)\b")
 _BEGINS = re.compile(r"\b(starts?|onset|begins?)\b")
 
 _COLUMNS = {
-    "onset": re.compile(r"(onset|start)( time)?( s| secs?| seconds)?"),
-    "duration": re.compile(r"duration( s| secs?| seconds)?"),
-    "end": re.compile(r"(end|stop|offset)( time)?( s| secs?| seconds)?"),
+    "onset": re.compile(r"(seizure |sz )?(onset|start)( time)?( s| secs?| seconds)?"),
+    "duration": re.compile(r"(seizure |sz )?duration( s| secs?| seconds)?"),
+    "end": re.compile(r"(seizure |sz )?(end|stop|offset)( time)?( s| secs?| seconds)?"),
     "type": re.compile(r"trial type|event ?type|type|label|description|annotation|event|value"),
     "file": re.compile(r"file( ?name)?|recording"),
 }
@@ -104,12 +106,12 @@ def _seizures(source: Path, events: Iterable[_Event], duration_s: float) -> tupl
     for start_s, end_s in found:
         if end_s < start_s:
             raise InputError(f"{source}: the seizure at {start_s:g} s ends before it starts")
-        if start_s > duration_s:
+        if start_s > duration_s or end_s > duration_s + _MAX_OVERHANG_S:
             raise InputError(
-                f"{source}: a seizure starts at {start_s:g} s, but the recording lasts "
-                f"{duration_s:g} s; times must be in seconds from its start"
+                f"{source}: a seizure goes from {start_s:g} s to {end_s:g} s, but the recording "
+                f"lasts {duration_s:g} s; times must be in seconds from its start"
             )
-    return tuple(sorted(found))
+    return tuple(sorted(set(found)))
 
 
 def _read(path: Path, recording: Path, shared: bool) -> list[_Event] | None:

@@ -1,10 +1,12 @@
 """Text tables as people and spreadsheets save them."""
 
 import csv
+import math
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
 from fulmine.inputs.files import require_file
@@ -65,17 +67,38 @@ class Row:
             raise self.error(f"{text!r} is ambiguous; write {text.replace(mark, '')} or {text}0")
         return float(text.replace(",", ".").replace("−", "-"))
 
+    def numbers(self, columns: list[int]) -> list[float]:
+        """As `number`, and quicker where a row holds nothing odd."""
+        try:
+            values = [float(self.cells[column]) for column in columns]
+            if self.decimal_mark == "." and math.isfinite(sum(values)):
+                return values
+        except (ValueError, IndexError):
+            pass
+        return [self.number(column) for column in columns]
+
 
 def rows(path: Path) -> Iterator[Row]:
     """The rows that hold anything, with cells trimmed and empty cells at the end dropped."""
     delimiter = _delimiter(path)
     decimal_mark = _decimal_mark(path, delimiter)
-    for line, cells in _split(path, delimiter):
+    for line, cells in chain(_commented_header(path, delimiter), _split(path, delimiter)):
         yield Row(path, line, cells, decimal_mark)
 
 
 def _is_content(line: str) -> bool:
     return bool(line.strip()) and not _REMARK.match(line)
+
+
+def _commented_header(path: Path, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """NumPy and MNE write the columns' names as a comment, just above the first numbers."""
+    above = takewhile(lambda line: not _is_content(line), lines(path))
+    for number, line in deque(enumerate(above, 1), maxlen=1):
+        names = [name.strip() for name in line.lstrip("# ").split(delimiter.strip(" ") or None)]
+        _, first = next(_split(path, delimiter), (0, []))
+        named = len(names) == len(first) > 1 and all(name[:1].isalpha() for name in names)
+        if named and any(map(_NUMBER.fullmatch, first)):
+            yield number, names
 
 
 def _delimiter(path: Path) -> str:

@@ -69,6 +69,8 @@ def _read(path: Path, label_file: Path | None, shared: bool) -> "Examples":
         typer.echo(note)
     times = ", ".join(f"{start:g} s to {end:g} s" for start, end in found.seizures)
     typer.echo(f"Seizures ({found.source}): {times or 'none'}.")
+    if label_file and not times:
+        typer.echo("An event counts only if its type has the word seizure, sz or ictal.")
 
     from fulmine.eeg.train import Examples
 
