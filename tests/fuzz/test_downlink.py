@@ -110,7 +110,7 @@ class GarblingBoard(Board):
         (kind, payload), expected = self._open(message), []
         counter = int.from_bytes(payload[1:9], "little")
         if kind > Kind.ACK and len(payload) >= 9 and payload[0] == 1 and counter > self.counter:
-            if counter >> 48:
+            if counter - self.counter > 2**48:
                 return  # It would leave too few for later commands.
             self.counter = counter
             expected = [(kind, payload[9:])] if kind >= FIRST_COMMAND else []

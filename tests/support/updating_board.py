@@ -85,7 +85,7 @@ class Board:
                 self.push.offer()
             except (Restart, PowerCut):
                 self.reset()
-        raise AssertionError(self.push.reports)
+        raise AssertionError(self.push.reports, self.node.counters(), self.node.console())
 
     def versions(self):
         """What the node says that it runs after a further reset."""
