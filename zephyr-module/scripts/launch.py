@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 
 MODULE = Path(__file__).resolve().parents[2]
+INTERRUPTED = 130
 
 
 def find_fulmine() -> str:
@@ -40,7 +41,8 @@ def run_for_twister(command: list[str], pipe: str) -> int:
         run = subprocess.Popen(command, stdin=keys, stdout=console)
         signal.signal(signal.SIGTERM, stop)
         status = run.wait()
-    return 0 if stopped else status
+    # Twister closes the FIFOs just before its signal, and that alone stops the run.
+    return 0 if stopped or status == INTERRUPTED else status
 
 
 def main() -> None:

@@ -56,7 +56,7 @@ def run_on_terminal(
 
         def tick() -> None:
             if reader.has_left():
-                raise KeyboardInterrupt
+                signal.raise_signal(signal.SIGTERM)
             if progress and deliveries:
                 progress(deliveries)
 

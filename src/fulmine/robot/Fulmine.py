@@ -158,7 +158,7 @@ class Fulmine:
         self.stop_node()
         if report := self._started_node().report:
             return report
-        raise self._failure("The run left no report.")
+        raise self._failure("There is no report, as the board never ran. Did the test wait for it?")
 
     @keyword
     def region_should_cost_at_most(
