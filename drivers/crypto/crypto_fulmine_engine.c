@@ -42,12 +42,12 @@ void crypto_fulmine_engine_hold(const struct device *dev, bool hold)
 
 int crypto_fulmine_engine_claim(const struct device *dev)
 {
-	if (k_is_in_isr()) {
-		return -EPERM;
+	int error = fulmine_crypto_lock(dev);
+
+	if (error == 0) {
+		turn_off(dev);
 	}
-	crypto_fulmine_lock(dev);
-	turn_off(dev);
-	return 0;
+	return error;
 }
 
 /* No option has a path from the key store, so a slot's key passes through the hart. */
@@ -94,8 +94,9 @@ static int turn_on(const struct crypto_fulmine_session *session, const uint8_t *
 int crypto_fulmine_engine_load(const struct device *dev,
 			       const struct crypto_fulmine_session *session)
 {
+	/* The key follows with the first block, since XTS begins with another one. */
 	ARG_UNUSED(session);
-	turn_off(dev);
+	crypto_fulmine_engine_unload(dev);
 	return 0;
 }
 

@@ -28,7 +28,7 @@ CRYPTO_FULMINE_ENGINE_DEFINE(facv_init, aes_any, .aes = &fulmine_aes_facv);
 int fulmine_facv_select(const struct device *dev, enum fulmine_facv_coupling coupling,
 			enum fulmine_facv_datapath datapath)
 {
-	int error = dev == DEVICE_DT_INST_GET(0) ? crypto_fulmine_engine_claim(dev) : -ENOSYS;
+	int error = dev == DEVICE_DT_INST_GET(0) ? crypto_fulmine_engine_claim(dev) : -ENOTSUP;
 
 	if (error == 0) {
 		error = fulmine_hal_facv_select(coupling, datapath);

@@ -28,25 +28,36 @@ static struct session *find(const struct hash_ctx *owner)
 	return NULL;
 }
 
-static int handle(struct hash_ctx *ctx, struct hash_pkt *pkt, bool finish)
+static int take(const struct device *dev, struct fulmine_hash *hash, const struct hash_pkt *pkt,
+		bool finish)
 {
-	struct session *session = find(ctx);
-
-	if (session == NULL || (pkt->in_len > 0 && pkt->in_buf == NULL) ||
-	    (finish && pkt->out_buf == NULL)) {
+	if ((pkt->in_len > 0 && pkt->in_buf == NULL) || (finish && pkt->out_buf == NULL)) {
 		return -EINVAL;
 	}
 
-	int error = crypto_fulmine_engine_claim(ctx->device);
+	int error = crypto_fulmine_engine_claim(dev);
 
 	if (error != 0) {
 		return error;
 	}
-	error = fulmine_hash_update(&session->hash, pkt->in_buf, pkt->in_len);
+	error = fulmine_hash_update(hash, pkt->in_buf, pkt->in_len);
 	if (error == 0 && finish) {
-		error = fulmine_hash_finish(&session->hash, pkt->out_buf);
+		error = fulmine_hash_finish(hash, pkt->out_buf);
 	}
-	crypto_fulmine_unlock(ctx->device);
+	crypto_fulmine_unlock(dev);
+	return error;
+}
+
+static int handle(struct hash_ctx *ctx, struct hash_pkt *pkt, bool finish)
+{
+	struct session *session = find(ctx);
+
+	if (session == NULL) {
+		return -EINVAL;
+	}
+
+	int error = take(ctx->device, &session->hash, pkt, finish);
+
 	ctx->started = error == 0 && !finish;
 	if (!ctx->started) {
 		fulmine_hash_start(&session->hash, session->hash.engine);

@@ -57,6 +57,9 @@ static int release(struct crypto_fulmine_session *session)
 {
 	struct crypto_fulmine_data *data = session->dev->data;
 
+	if (k_is_in_isr()) {
+		return -EPERM;
+	}
 	if (atomic_get(&session->pending) > 0) {
 		return -EBUSY;
 	}
@@ -165,15 +168,17 @@ static int begin(const struct device *dev, struct cipher_ctx *ctx, enum crypto_f
 	};
 
 	/* A context that begins anew would otherwise hold two sessions, and could free only one. */
-	if (free_session(dev, ctx) == -EBUSY) {
-		return -EBUSY;
+	struct crypto_fulmine_session *old = find(dev, ctx);
+	int error = old != NULL ? release(old) : 0;
+
+	if (error != 0) {
+		return error;
 	}
 	ctx->drv_sessn_state = NULL;
 	if (sponge != NULL) {
 		draft.sponge = *sponge;
 	}
-	int error = check(&draft, ctx);
-
+	error = check(&draft, ctx);
 	if (error == 0) {
 		error = occupy(&draft, ctx);
 	}
@@ -222,13 +227,23 @@ int fulmine_crypto_lock(const struct device *dev)
 	if (!crypto_fulmine_owns(dev)) {
 		return -ENOSYS;
 	}
+	if (k_is_in_isr()) {
+		return -EPERM;
+	}
 	crypto_fulmine_lock(dev);
 	return 0;
 }
 
 void fulmine_crypto_unlock(const struct device *dev)
 {
-	if (crypto_fulmine_owns(dev)) {
+	if (!crypto_fulmine_owns(dev) || k_is_in_isr()) {
+		return;
+	}
+
+	const struct crypto_fulmine_data *data = dev->data;
+
+	/* The mutex would refuse anyone else, but only after the engine's power was let go. */
+	if (data->lock.owner == k_current_get()) {
 		crypto_fulmine_unlock(dev);
 	}
 }

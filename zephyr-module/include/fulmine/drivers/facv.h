@@ -30,10 +30,10 @@ enum fulmine_facv_datapath {
 
 /**
  * Replaces the design that the devicetree chose, so that one image can compare them. No FPGA could
- * do that. Sessions carry on, but an XTS unit cannot be continued.
+ * do that. Sessions and XTS units carry on.
  *
  * @retval -EINVAL There is no such design.
- * @retval -ENOSYS The device is not FAC-V.
+ * @retval -ENOTSUP The device is not FAC-V.
  * @retval -EPERM Called from an ISR.
  */
 int fulmine_facv_select(const struct device *dev, enum fulmine_facv_coupling coupling,

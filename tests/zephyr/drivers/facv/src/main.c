@@ -131,7 +131,7 @@ ZTEST(facv, test_a_bad_choice_is_refused)
 
 	zassert_equal(fulmine_facv_select(facv, 3, FULMINE_FACV_ROLLED), -EINVAL);
 	zassert_equal(fulmine_facv_select(facv, FULMINE_FACV_ROCC, -1), -EINVAL);
-	zassert_equal(fulmine_facv_select(other, FULMINE_FACV_ROCC, FULMINE_FACV_ROLLED), -ENOSYS);
+	zassert_equal(fulmine_facv_select(other, FULMINE_FACV_ROCC, FULMINE_FACV_ROLLED), -ENOTSUP);
 	irq_offload(select_in_isr, &result);
 	zassert_equal(result, -EPERM);
 }
