@@ -60,7 +60,9 @@ def rows(options: Options) -> Iterator[Row]:
     yield from _energy(run)
     for number, (name, paper) in enumerate(_DATAPATHS.items()):
         model = cycles["datapath", number, 128, 16]
-        yield _Row(f"{name}, one AES-128 block", f"{_PAPER}, table 12", "cycles", paper, model)
+        # The model's rounds in a cycle were set from these very figures.
+        what = f"{name}, one AES-128 block"
+        yield _Row(what, f"{_PAPER}, table 12", "cycles", paper, model, kind="fitted")
     yield from _until_stored(cycles)
     yield from _software(run)
 
