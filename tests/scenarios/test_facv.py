@@ -140,12 +140,14 @@ def test_the_hart_runs_on_until_the_queue_is_full(chip):
 
 
 def test_turning_off_waits_for_the_work(chip):
-    load(chip, ROCC_MEM)
-    chip.custom(SEND_SIZE, 1600)
-    chip.custom(ADDRESSES_EN, L2.base, L2.base)
-    start = now(chip)
-    chip.facv.write(POWER=0)
-    assert now(chip) - start >= 100 * (10 + 8 * 4)
+    for turn_off in lambda: chip.facv.write(POWER=0), lambda: chip.power.write(SLEEP=DEEP_SLEEP):
+        load(chip, ROCC_MEM)
+        chip.custom(SEND_SIZE, 1600)
+        chip.custom(ADDRESSES_EN, L2.base, L2.base)
+        start = now(chip)
+        turn_off()
+        assert now(chip) - start >= 100 * (10 + 8 * 4)
+    chip.power.write(SLEEP=0)
 
 
 def test_a_refused_command_names_its_cause(chip):
@@ -184,7 +186,7 @@ def test_a_refused_command_names_its_cause(chip):
 def test_the_papers_registers_exist_only_in_their_coupling(chip):
     for power in 0, 1 | ROCC << 4, 1 | ROCC_MEM << 4:
         chip.facv.write(POWER=power)
-        assert (chip.facv.read("STATUS"), take_error(chip)) == (0, Error.MODE)
+        assert (chip.facv.read("STATUS"), take_error(chip)) == (1, Error.MODE)
         chip.facv.write(CIPHER_SEL=1)
         assert take_error(chip) == Error.MODE
 

@@ -48,7 +48,7 @@ static inline bool submit(struct fulmine_recryptor_command command)
 	return true;
 }
 
-static inline int finish(bool submitted)
+static inline int finish(bool submitted, bool has_operands)
 {
 	uint32_t code = fulmine_hal_read(ERROR);
 
@@ -56,7 +56,15 @@ static inline int finish(bool submitted)
 		return submitted ? 0 : -EINVAL;
 	}
 	fulmine_hal_write(ERROR, 0);
-	return code == FULMINE_RECRYPTOR_ERROR_OFF ? -EPERM : -EINVAL;
+	if (code != FULMINE_RECRYPTOR_ERROR_OFF) {
+		return -EINVAL;
+	}
+	/* They may be secret, and only an engine that was on wipes them. */
+	if (has_operands) {
+		fulmine_hal_recryptor_power(true);
+		fulmine_hal_recryptor_power(false);
+	}
+	return -EPERM;
 }
 
 int fulmine_hal_recryptor_run(const struct fulmine_recryptor_command *commands, size_t count)
@@ -66,11 +74,13 @@ int fulmine_hal_recryptor_run(const struct fulmine_recryptor_command *commands, 
 	while (done < count && submit(commands[done])) {
 		done++;
 	}
-	return finish(done == count);
+	return finish(done == count, false);
 }
 
 int fulmine_hal_recryptor_start(uint32_t program)
 {
-	return finish(submit((struct fulmine_recryptor_command)FULMINE_RECRYPTOR_DO_START(
-		program, OPERAND_ROW, OPERAND_ROW, OPERAND_ROW + 1)));
+	struct fulmine_recryptor_command start =
+		FULMINE_RECRYPTOR_DO_START(program, OPERAND_ROW, OPERAND_ROW, OPERAND_ROW + 1);
+
+	return finish(submit(start), true);
 }

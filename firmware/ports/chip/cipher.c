@@ -12,6 +12,7 @@
 static const char *name;
 static const struct fulmine_aes_engine *engine;
 static struct fulmine_aes_xts unit;
+static bool had_last_piece;
 
 int fulmine_cipher_xts_begin(unsigned int key_slot, bool decrypt, const uint8_t tweak[16])
 {
@@ -30,13 +31,20 @@ int fulmine_cipher_xts_begin(unsigned int key_slot, bool decrypt, const uint8_t 
 			: -ENOENT;
 
 	fulmine_modes_wipe(key, sizeof(key));
+	had_last_piece = false;
 	return error;
 }
 
 int fulmine_cipher_xts_update(const void *in, void *out, size_t length)
 {
-	return engine != NULL ? fulmine_aes_xts_update(&unit, in, out, length)
-			      : fulmine_cipher_device_update(in, out, length);
+	if (engine == NULL) {
+		return fulmine_cipher_device_update(in, out, length);
+	}
+	if (had_last_piece) {
+		return -EINVAL;
+	}
+	had_last_piece = length % FULMINE_MODES_BLOCK != 0;
+	return fulmine_aes_xts_update(&unit, in, out, length);
 }
 
 void fulmine_cipher_xts_end(void)

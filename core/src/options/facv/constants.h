@@ -28,18 +28,9 @@
 #define FACV_PAPER_HZ  65e6 /* published, 4 */
 #define FACV_STATIC_MW 1.0
 /* By coupling, then by key size, for the rolled datapath. */
-#define FACV_DYNAMIC_MW                                                                            \
-	{                                                                                          \
-		{22, 22, 36}, {24, 21, 35},                                                        \
-		{                                                                                  \
-			25, 19, 21                                                                 \
-		}                                                                                  \
-	}
+static const double facv_dynamic_mw[][3] = {{22, 22, 36}, {24, 21, 35}, {25, 19, 21}};
 
 /* By datapath: published, table 5. That dynamic power grows with them is assumed. */
-#define FACV_LUTS                                                                                  \
-	{                                                                                          \
-		4056, 8845, 18452                                                                  \
-	}
+static const double facv_luts[] = {4056, 8845, 18452};
 
 #endif /* CORE_FACV_CONSTANTS_H */

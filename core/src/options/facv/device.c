@@ -16,14 +16,20 @@ static void turn_off(struct device *device)
 	ledger_standing(device->chip, UNIT_FACV, 0);
 }
 
+static void finish_and_turn_off(struct device *device)
+{
+	const struct facv *facv = device->state;
+
+	ledger_stall_until(device->chip, facv->free_at);
+	turn_off(device);
+}
+
 /* The paper's estimate is for any activity, so it is drawn for as long as the engine is on. */
 static double milliwatts(uint32_t coupling, uint32_t datapath, uint32_t key, double hertz)
 {
-	static const double dynamic_mw[][3] = FACV_DYNAMIC_MW;
-	static const double luts[] = FACV_LUTS;
-	double logic = luts[datapath] / luts[FULMINE_FACV_DATAPATH_ROLLED];
+	double logic = facv_luts[datapath] / facv_luts[FULMINE_FACV_DATAPATH_ROLLED];
 
-	return FACV_STATIC_MW + dynamic_mw[coupling][key] * logic * hertz / FACV_PAPER_HZ;
+	return FACV_STATIC_MW + facv_dynamic_mw[coupling][key] * logic * hertz / FACV_PAPER_HZ;
 }
 
 static void write_power(struct device *device, uint32_t value)
@@ -34,8 +40,7 @@ static void write_power(struct device *device, uint32_t value)
 	uint32_t datapath = FIELD(value, FULMINE_FACV_POWER_DATAPATH);
 	uint32_t key = FIELD(value, FULMINE_FACV_POWER_KEY);
 
-	ledger_stall_until(chip, facv->free_at);
-	turn_off(device);
+	finish_and_turn_off(device);
 	if (!(value & FULMINE_FACV_POWER_ON)) {
 		return;
 	}
@@ -96,5 +101,5 @@ const struct device_type facv_device = {
 	.write = facv_write,
 	.execute = facv_rocc_execute,
 	.reset = turn_off,
-	.power_down = turn_off,
+	.power_down = finish_and_turn_off,
 };

@@ -15,8 +15,8 @@
 #pragma GCC visibility push(hidden)
 
 struct facv_rocc {
-	uint64_t taken_at[FACV_QUEUE_DEPTH]; /* when the last commands left the queue, oldest first
-					      */
+	/* When the last commands left the queue, oldest first. */
+	uint64_t taken_at[FACV_QUEUE_DEPTH];
 	uint32_t function;
 	uint32_t key_words;     /* that have come */
 	uint32_t message_words; /* that have come */

@@ -33,7 +33,8 @@ bool facv_mmio_read(struct device *device, uint32_t offset, uint32_t *value)
 	struct facv *facv = device->state;
 
 	if (offset == FULMINE_FACV_STATUS) {
-		bool ready = reach(device) && ledger_clock(device->chip) >= facv->free_at;
+		/* A driver that polls an absent engine must get as far as reading ERROR. */
+		bool ready = !reach(device) || ledger_clock(device->chip) >= facv->free_at;
 
 		*value = ready ? FULMINE_FACV_STATUS_READY : 0;
 	} else if (IN_ARRAY(offset, FULMINE_FACV_MESSAGE)) {

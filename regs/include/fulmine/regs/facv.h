@@ -4,6 +4,7 @@
 #define FULMINE_REGS_FACV_H
 
 #define FULMINE_FACV_STATUS                              0x000
+#define FULMINE_FACV_STATUS_RESET                        0x00000001u
 #define FULMINE_FACV_STATUS_READY                        0x00000001u
 
 #define FULMINE_FACV_KEY(i)                              (0x004 + 4 * (i))

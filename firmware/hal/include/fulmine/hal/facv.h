@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* FAC-V, an AES coprocessor. Only hart 0 has its instructions. See docs/fac-v.md. */
+/*
+ * FAC-V, an AES coprocessor. Only hart 0 has its instructions. For any length and alignment there
+ * is `fulmine_aes_facv`, which works in the design last selected. See docs/fac-v.md.
+ */
 #ifndef FULMINE_HAL_FACV_H
 #define FULMINE_HAL_FACV_H
 
@@ -7,10 +10,11 @@
 #include <fulmine/hal/mmio.h>
 #include <fulmine/regs/facv.h>
 
-#define FULMINE_HAL_FACV_BLOCK_WORDS 4
+#ifdef __cplusplus
+extern "C" {
+#endif
 
-/** Any length and alignment, in the design last selected. Its keys have 16, 24 or 32 bytes. */
-extern const struct fulmine_aes_engine fulmine_aes_facv;
+#define FULMINE_HAL_FACV_BLOCK_WORDS 4
 
 /**
  * Turns the engine off, and chooses what it will be when it is next turned on: a
@@ -39,5 +43,9 @@ int fulmine_hal_facv_finish(void);
 
 /** Wipes the key. While the engine is on, it draws power whether it works or not. */
 void fulmine_hal_facv_off(void);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif /* FULMINE_HAL_FACV_H */
