@@ -43,7 +43,7 @@ def test_doctor_is_content_here():
 def test_doctor_names_what_is_missing_and_the_cure(bare):
     result = fulmine("doctor", env=bare)
     assert result.returncode == 1
-    assert "apt-get install ninja-build\n" in result.stdout
+    assert "apt install ninja-build\n" in result.stdout
     assert "fulmine setup qemu" in result.stdout
 
 

@@ -27,7 +27,7 @@ def packages() -> dict[str, Package]:
 
 
 def install_hint(names: list[str]) -> str:
-    return f"On Debian or Ubuntu: sudo apt-get install {' '.join(names)}"
+    return f"On Debian or Ubuntu: sudo apt install {' '.join(names)}"
 
 
 def require(work: str, *names: str) -> None:
