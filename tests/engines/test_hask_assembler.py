@@ -25,6 +25,12 @@ def in_snp(*lines, snp=0):
 MISTAKES = {
     "an entry holds 2 operations": in_snp("nop || nop || nop ; here"),
     "both operations write r3": in_snp("mov.w r0, 1 || mov.h r3, 2 ; here"),
+    "9 read ports, and there are 8": in_snp("xorv.b r0, r0, r4 || mov.b bus, r8 ; here"),
+    "5 write ports, and there are 4": in_snp("addv.b r0, r0, 1 || mov.b r8, 1 ; here"),
+    "a multiple of 4 here, not r2": in_snp("addv.h r2, r0, r4 ; here"),
+    "a multiple of 2 here, not r5": in_snp("addv.h r0, r0, r5 ; here"),
+    "SIMD works on registers, not line(1)": in_snp("xorv.b r0, r0, line(1) ; here"),
+    "would both be KEY in C": ["key = 1", "Key = 2", ".export key, Key ; here"],
     "one halt, wait or loop": in_snp("wait 2 || wait 3 ; here"),
     "the table is full, at 128": in_snp(".for i, 0, 129", "nop ; here", ".end"),
     "comes after the halt": in_snp("halt", "nop ; here"),
@@ -145,6 +151,7 @@ def test_the_command_writes_the_samples_header(tmp_path):
     done = fulmine("hask", "assemble", SPECK, "--out", tmp_path / "speck.h", "--listing")
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "speck.h").read_text() == SPECK.with_suffix(".h").read_text()
+    assert (tmp_path / "speck.h").stat().st_mode == write(tmp_path, "").stat().st_mode
     assert re.search(r"^ +20 +164 +\d+ +3603f00000 0800000000$", done.stdout, re.MULTILINE)
     assert "8 bytes in, 8 out, 165 cycles" in done.stdout
 
@@ -165,6 +172,7 @@ def test_the_command_refuses_in_one_line_and_loses_nothing(tmp_path):
     for arguments, message in (
         ((source, "--out", out, "-D", "ROUNDS=3"), "no .default for 'ROUNDS'"),
         ((tmp_path / "missing", "--out", out), "cannot read"),
+        ((source, "--out", tmp_path / "missing/out.h"), "cannot write"),
         ((source, "--out", source), "overwrite the source"),
     ):
         assert message in refusal(fulmine("hask", "assemble", *arguments))
@@ -194,7 +202,9 @@ def mutate(rng, text, words):
 @pytest.mark.parametrize("count", [400, pytest.param(40_000, marks=pytest.mark.soak)])
 def test_a_mutated_source_is_refused_or_runs_as_the_assembler_said(tmp_path, count):
     rng = random.Random(count)
-    programs = [SPECK, *(generate.PROGRAMS / f"{name}.hask" for name in ("idea", "md5", "sha1"))]
+    # A pipeline's timing seldom survives a change, so the program of one SNP has more turns.
+    programs = [generate.PROGRAMS / f"{name}.hask" for name in ("idea", "md5", "sha1")]
+    programs += [SPECK] * 3
     # Each of the mistakes is a small change from a program that is right.
     sources = [path.read_text() for path in programs] * 10
     sources += ["\n".join(lines) for key, lines in MISTAKES.items() if key != "over 500,000"]

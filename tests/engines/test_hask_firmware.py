@@ -17,7 +17,7 @@ from support.vectors import NIST_ECB_SETS
 
 pytestmark = pytest.mark.slow
 
-BLOWFISH, CAST128, IDEA, AES, MD5, SHA1 = range(6)
+BLOWFISH, CAST128, IDEA, AES, MD5, SHA1, AES_AFTER_SLEEP = range(7)
 EINVAL, ENOTSUP = 22, 134  # picolibc's
 
 # Each cipher's twin, block size and key sizes.
@@ -134,6 +134,11 @@ def hashes_around_the_ends_of_blocks_and_jobs(rng, share):
         yield Case(SHA1, message, hashlib.sha1(message).digest())
 
 
+def aes_across_deep_sleep(rng, share):
+    for case in against_openssl(AES, rng.randbytes(16), rng.randbytes(32)):
+        yield case._replace(algorithm=AES_AFTER_SLEEP)
+
+
 def wrong_lengths(rng, share):
     for algorithm, sizes in (BLOWFISH, (0, 3, 57)), (CAST128, (4, 17)), (IDEA, (15, 17)):
         yield from (Case(algorithm, bytes(8), b"", bytes(size), error=-EINVAL) for size in sizes)
@@ -152,6 +157,7 @@ GROUPS = [
     more_blocks_than_a_job_takes,
     idea_where_zero_stands_for_65536,
     hashes_around_the_ends_of_blocks_and_jobs,
+    aes_across_deep_sleep,
     wrong_lengths,
 ]
 

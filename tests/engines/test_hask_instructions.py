@@ -6,7 +6,8 @@ import random
 
 import pytest
 
-from fulmine.hask import assemble
+from fulmine.hask import assemble, generate
+from fulmine.hask.isa import Opcode
 from support.cli import fulmine
 from support.hask import Array
 
@@ -61,8 +62,8 @@ def random_logic(rng, inputs, depth=3):
 
 def random_operation(rng, registers, table):
     """Its text, with {} for the destination, and its result."""
-    kind = rng.choice([*ARITHMETIC, *SHIFTS, "addv", "subv", "mov", "swap", "logic", "lut", "ld"])
-    suffix = rng.choice("bh" if kind in ("addv", "subv") else "bhw")
+    kind = rng.choice([*ARITHMETIC, *SHIFTS, "mov", "swap", "logic", "lut", "ld"])
+    suffix = rng.choice("bhw")
     size = SIZES[suffix]
 
     def register(width):
@@ -85,16 +86,10 @@ def random_operation(rng, registers, table):
         text, value = first, number(as_bytes(a, size)[::-1])
     elif kind == "logic":
         text, value = random_logic(rng, [register(size) for _ in range(3)])
-    elif kind in ("lut", "ld"):
+    else:
         (index, i), offset = register(1), rng.randrange(8)
         base = "lut" if kind == "lut" else "data + 32"
         text, value = f"({base} + {offset})[{index}]", number(table[offset + i * size :][:size])
-    else:
-        (first, a), (second, b) = register(4), operand(4, 256**size)
-        lanes = range(0, 32, 8 * size)
-        other = [b if second == b else b >> lane for lane in lanes]
-        sums = (ARITHMETIC[kind[:3]](a >> lane, n) for lane, n in zip(lanes, other, strict=True))
-        return f"{kind}.{suffix} {{}}, {first}, {second}", b"".join(as_bytes(n, size) for n in sums)
     return f"{kind}.{suffix} {{}}, {text}", as_bytes(value, size)
 
 
@@ -121,6 +116,46 @@ def test_random_pairs_of_operations_read_before_either_writes(array, program, se
             lines.append(f"st.w r{at}, [data + 2048 + {len(results)}]")
             results += registers[at : at + 4]
     assert array.run(program("\n".join([*lines, "halt", ".end"])), start) == results
+
+
+@pytest.mark.parametrize("kind", ["add", "sub", "xor"])
+@pytest.mark.parametrize("suffix", "bh")
+def test_simd_lanes_stay_apart_and_wrap_around_in_their_group(array, program, kind, suffix):
+    rng, size = random.Random(kind + suffix), SIZES[suffix]
+    registers = rng.randbytes(32)
+    lines = [".snp 0", ".input data, 32", ".output data + 32, 160"]
+    lines += [f"ld.d r{at}, [data + {at}]" for at in range(0, 32, 8)]
+
+    def lanes():
+        first = rng.randrange(4, 32, size)
+        places = (first & ~3 | (first + lane) & 3 for lane in range(0, 4, size))
+        return f"r{first}", [number(registers[at : at + size]) for at in places]
+
+    results = b""
+    for _ in range(40):
+        immediate = rng.randrange(256**size)
+        first, a = lanes()
+        second, b = rng.choice([lanes(), lanes(), (immediate, [immediate] * len(a))])
+        lines += [f"{kind}v.{suffix} r0, {first}, {second}"]
+        lines += [f"st.w r0, [data + 32 + {len(results)}]"]
+        results += b"".join(as_bytes(n, size) for n in map(ARITHMETIC[kind], a, b))
+    assert array.run(program("\n".join([*lines, "halt", ".end"])), registers) == results
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "ld.d r0, [data] || ld.d r8, [data]",
+        "st.d r0, data[r16] || st.d r8, data[r17]",
+        "logic.w r0, r0 ^ r4 ^ r8 || logic.w r4, r12 & r16 | r20",
+        "addv.h r0, r0, r4 || xorv.h r4, r8, r14",
+        "xorv.b r0, r1, r6 || mov.h bus, 1",
+        "addv.b r0, r0, 1 || st.d r8, data[r16]",
+    ],
+)
+def test_the_register_files_ports_suffice_for(array, program, entry):
+    array.run(program(f".snp 0\n{entry}\nhalt\n.end"))
+    assert array.get("CYCLES") == 2
 
 
 def test_a_value_crosses_a_cluster_a_tile_and_the_mesh_both_ways(array, program):
@@ -212,12 +247,22 @@ def test_validate_gives_the_published_rows():
     done = fulmine("validate", "hask", "--json", "--emulator", "qemu")
     rows = json.loads(done.stdout)
     model = {row["what"]: row["model"] for row in rows}
-    cycles = {"AES": 61, "Blowfish": 86, "CAST-128": 111, "IDEA": 148, "MD5": 280, "SHA-1": 566}
+    cycles = {"AES": 88, "Blowfish": 86, "CAST-128": 121, "IDEA": 105, "MD5": 393, "SHA-1": 707}
     assert {name: round(model[f"{name} latency"] / 0.8) for name in cycles} == cycles
-    assert [row["what"] for row in rows if not row["note"]] == [
-        "AES energy",
-        "AES energy",
-        "Blowfish energy",
+    assert all(bool(row["note"]) == (abs(row["error"]) > 0.25) for row in rows)
+    assert [row["what"] for row in rows if row["kind"] == "fitted"] == ["Blowfish energy"]
+    assert {row["system"] for row in rows} == {"hask"}
+
+
+@pytest.mark.parametrize(
+    ("name", "snps"),
+    [("aes", 4), ("blowfish", 1), ("cast128", 3), ("idea", 9), ("md5", 4), ("sha1", 4)],
+)
+def test_a_kernel_has_the_papers_snps_and_each_does_a_share(name, snps):
+    schedules = assemble(generate.PROGRAMS / f"{name}.hask").schedules
+    work = [
+        sum(each.opcode > Opcode.MOV for _, entry in schedule.issues() for each in entry.operations)
+        for schedule in schedules
     ]
-    assert all(row["note"] or abs(row["error"]) <= 0.25 for row in rows)
-    assert {(row["system"], row["kind"]) for row in rows} == {("hask", "predicted")}
+    assert len(work) == snps
+    assert min(work) > max(work) / 3  # IDEA's last stage is half a round

@@ -8,7 +8,8 @@ from fulmine.memory_map import FLASH, L1, L2
 from scenarios.harness.recorder import Error
 
 WRITE, READ, RUN = range(3)
-OPERATION, ENDLESS, OVERRUN = 1, 6, 3
+OPERATION, CONFLICT, OVERRUN, ENDLESS = 1, 2, 3, 6
+DEEP = 2
 STAGING = L2.base + 0x1000
 TEXT = random.Random(0).randbytes(64)
 
@@ -70,6 +71,19 @@ def test_a_write_is_broadcast_and_power_off_wipes_it(chip):
         assert chip.load(L1.base, 64) == expected
 
 
+def test_deep_sleep_lets_the_job_end_and_then_wipes_the_array(chip):
+    load(chip, REVERSE)
+    chip.store(L2.base, TEXT)
+    chip.hask.write(SRC=L2.base, DST=L2.base, LENGTH=1, START=RUN)
+    chip.power.write(SLEEP=DEEP)
+    chip.power.write(SLEEP=0)
+    assert chip.load(L2.base, 4) == TEXT[3::-1]
+    assert chip.hask.read("POWER") == 0
+    chip.hask.write(POWER=1)
+    assert chip.hask.run(SNPS=1, ADDRESS=DATA, DST=L2.base, LENGTH=64, START=READ) == Error.NONE
+    assert chip.load(L2.base, 64) == bytes(64)
+
+
 def test_it_refuses_work_while_off(chip):
     assert chip.hask.read("POWER") == 0
     for job in WRITE, READ, RUN:
@@ -101,8 +115,13 @@ def test_jobs_out_of_range_are_refused(chip):
 
 def test_a_bad_or_endless_program_is_refused_with_its_place(chip):
     nop, back = Operation(Opcode.NOP), Operation(Opcode.LOOP, rest=2)
+    simd = Operation(Opcode.XORV)
     for schedule, fault, entry in (
         (table(nop, nop) + b"\xff" * 5, OPERATION, 2),
+        # Four lanes take every port of the register file.
+        (simd.encode() + Operation(Opcode.ST, a=63).encode(), CONFLICT, 0),
+        (table(nop) + simd.encode() + Operation(Opcode.LD, d=8, a=63).encode(), CONFLICT, 1),
+        (table(Operation(Opcode.XORV, d=1)), OPERATION, 0),
         (table(nop), OVERRUN, 127),
         # Two loops that share a counter never get past the second.
         (table(back, back, Operation(Opcode.HALT)), ENDLESS, 0),

@@ -69,7 +69,8 @@ int fulmine_hal_hask_load(const struct fulmine_hask_program *program)
 
 const struct fulmine_hask_program *fulmine_hal_hask_loaded(void)
 {
-	return loaded;
+	/* Deep sleep turns the array off without a word to the HAL. */
+	return fulmine_hal_read(AT(POWER)) != 0 ? loaded : NULL;
 }
 
 static size_t block_size(const uint32_t slices[FULMINE_HASK_INPUT_COUNT])

@@ -4,21 +4,23 @@
 #include "programs/md5.h"
 #include "programs/sha1.h"
 
-/* Both programs run on SNP 0, and keep their state at `address`. */
+/* In both programs the first stage keeps the state, at `address`. */
+#define STATE_SNP 0
+
 static int absorb(const struct fulmine_hask_program *program, uint32_t address, uint32_t *state,
 		  size_t words, const uint8_t *data, size_t blocks)
 {
 	int error = fulmine_hal_hask_load(program);
 
 	if (error == 0) {
-		error = fulmine_hal_hask_write(program->snps, address, state,
+		error = fulmine_hal_hask_write(1u << STATE_SNP, address, state,
 					       words * sizeof(*state));
 	}
 	if (error == 0) {
 		error = fulmine_hal_hask_run(data, NULL, blocks);
 	}
 	if (error == 0) {
-		error = fulmine_hal_hask_read(0, address, state, words * sizeof(*state));
+		error = fulmine_hal_hask_read(STATE_SNP, address, state, words * sizeof(*state));
 	}
 	fulmine_hal_hask_unload();
 	return error;

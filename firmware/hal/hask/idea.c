@@ -9,6 +9,7 @@
 #define KEY_SIZE    16
 #define MODULUS     65537u
 #define TABLE_ITEMS 256
+#define PIECE_ITEMS 32 /* of a wide table, which would be large for a thread's stack */
 
 /* Far from the last offset tried, since those that do not suit can come in runs. */
 #define OFFSET_STRIDE 4099
@@ -17,6 +18,24 @@ struct expansion {
 	uint16_t forward[KEYS];
 	uint16_t round[ROUND_KEYS];
 	uint16_t table[TABLE_ITEMS];
+	uint32_t piece[PIECE_ITEMS];
+};
+
+/* The program's STAGES. */
+static const uint8_t stage_snps[ROUNDS + 1] = {0, 1, 2, 3, 5, 4, 6, 7, 8};
+
+/* The forms of a round's tables, which the program explains. */
+static const struct multiplier {
+	uint8_t key;
+	uint16_t low, high;
+	uint8_t first_low; /* 1 if LOW's index is from x, 0 if from x - 1 */
+	bool wide;
+	uint8_t bias;
+} multipliers[] = {
+	{.key = 0, .low = IDEA_LOW1, .high = IDEA_HIGH1, .first_low = 1, .wide = true, .bias = 1},
+	{.key = 3, .low = IDEA_LOW4, .high = IDEA_HIGH4, .first_low = 1},
+	{.key = 4, .low = IDEA_LOW5, .high = IDEA_HIGH5, .wide = true},
+	{.key = 5, .low = IDEA_LOW6, .high = IDEA_HIGH6, .wide = true, .bias = 1},
 };
 
 /* 0 stands for 65536. */
@@ -72,12 +91,12 @@ static void choose_keys(struct expansion *state, size_t round, bool encrypt)
 }
 
 /* An arithmetic progression modulo 65537. Returns false if an item is 65536, which does not fit. */
-static bool fill(uint16_t table[TABLE_ITEMS], uint32_t item, uint32_t step)
+static bool fill(uint16_t table[TABLE_ITEMS], uint8_t first, uint32_t item, uint32_t step)
 {
 	uint32_t seen = 0;
 
 	for (size_t i = 0; i < TABLE_ITEMS; i++) {
-		table[i] = item;
+		table[(first + i) % TABLE_ITEMS] = item;
 		seen |= item;
 		item += step;
 		item -= item >= MODULUS ? MODULUS : 0;
@@ -85,42 +104,75 @@ static bool fill(uint16_t table[TABLE_ITEMS], uint32_t item, uint32_t step)
 	return seen <= UINT16_MAX;
 }
 
-/*
- * LOW[l] is offset + (l + 1) * key, and HIGH[h] is offset - 256 * h * key. The offset cancels in
- * their difference, and is there to keep 65536 out of both. At most 512 offsets fail at that.
- */
-static int write_products(uint16_t table[TABLE_ITEMS], uint32_t snps, size_t which, uint16_t key)
+static int write_table(struct expansion *state, uint32_t snps, uint32_t address, bool wide,
+		       uint16_t bias)
 {
-	const size_t size = TABLE_ITEMS * sizeof(table[0]);
-	uint32_t address = IDEA_PRODUCTS + 2 * size * which;
-	uint32_t up = factor(key);
+	int error = 0;
+
+	if (!wide) {
+		return fulmine_hal_hask_write(snps, address, state->table, sizeof(state->table));
+	}
+	for (size_t at = 0; at < TABLE_ITEMS && error == 0; at += PIECE_ITEMS) {
+		for (size_t i = 0; i < PIECE_ITEMS; i++) {
+			uint32_t item = state->table[at + i];
+
+			state->piece[i] = (item + bias) << 16 | (item ^ UINT16_MAX);
+		}
+		error = fulmine_hal_hask_write(snps, address + at * sizeof(state->piece[0]),
+					       state->piece, sizeof(state->piece));
+	}
+	return error;
+}
+
+/*
+ * LOW's item for l is offset + (l + 1) * key, and HIGH's for h is offset - 256 * h * key. The
+ * offset cancels in their difference, and is there to keep 65536 out of both. At most 512 offsets
+ * fail.
+ */
+static int write_products(struct expansion *state, uint32_t snps, const struct multiplier *form)
+{
+	uint32_t up = factor(state->round[form->key]);
 	uint32_t down = MODULUS - TABLE_ITEMS * up % MODULUS;
 
 	for (uint32_t offset = 0;; offset = (offset + OFFSET_STRIDE) % MODULUS) {
-		if (!fill(table, (offset + up) % MODULUS, up)) {
+		if (!fill(state->table, form->first_low, (offset + up) % MODULUS, up)) {
 			continue;
 		}
 
-		int error = fulmine_hal_hask_write(snps, address, table, size);
+		int error = write_table(state, snps, form->low, form->wide, form->bias);
 
 		if (error != 0) {
 			return error;
 		}
-		if (fill(table, offset, down)) {
-			return fulmine_hal_hask_write(snps, address + size, table, size);
+		if (fill(state->table, 0, offset, down)) {
+			return write_table(state, snps, form->high, form->wide, 0);
 		}
 	}
 }
 
+/* A round's two additions are done by the stage before it, if there is one. */
+static int write_addends(struct expansion *state, size_t round)
+{
+	uint16_t *keys = &state->round[1];
+
+	if (round == ROUNDS) {
+		/* The last round exchanges the middle words as the others do, but should not. */
+		uint16_t second = keys[0];
+
+		keys[0] = keys[1];
+		keys[1] = second;
+	}
+	return fulmine_hal_hask_write(1u << stage_snps[round > 0 ? round - 1 : 0],
+				      round > 0 ? IDEA_ADDENDS : IDEA_FIRST_ADDENDS, keys,
+				      2 * sizeof(keys[0]));
+}
+
 static int write_round(struct expansion *state, size_t round)
 {
-	static const uint8_t multipliers[] = {0, 3, 4, 5};
-	uint32_t snps = 1u << round;
-	int error = fulmine_hal_hask_write(snps, IDEA_ADDENDS, &state->round[1],
-					   2 * sizeof(state->round[1]));
+	int error = write_addends(state, round);
 
 	for (size_t i = 0; i < (round < ROUNDS ? 4 : 2) && error == 0; i++) {
-		error = write_products(state->table, snps, i, state->round[multipliers[i]]);
+		error = write_products(state, 1u << stage_snps[round], &multipliers[i]);
 	}
 	return error;
 }

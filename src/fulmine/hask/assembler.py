@@ -124,6 +124,8 @@ class _Assembler:
         elif head == ".export":
             for name in (part.strip() for part in rest.split(",")):
                 (value,) = self._numbers(_free_name(name), names, ".export NAME", 1)
+                if any(each != name and each.upper() == name.upper() for each in self._exports):
+                    raise MistakeError(f"two exports would both be {name.upper()} in C")
                 self._exports[name] = number(value, "an exported value", 0, 2**32 - 1)
         elif head == ".at":
             self._schedule()
@@ -146,7 +148,8 @@ class _Assembler:
                 self._schedules.setdefault(snp, Schedule(snp))
                 self._openings.setdefault(snp, self._origin)
                 self._address = isa.LUT
-                self._run(statement.body, names.new_child())
+                ends = tuple(self._schedules.get(n, Schedule(n)).now for n in range(isa.SNPS))
+                self._run(statement.body, names.new_child({"ends": ends}))
 
     def _define_macro(self, text: str, body: list[Statement], names: Names) -> None:
         name, rest = split_head(text)

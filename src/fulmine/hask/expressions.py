@@ -57,7 +57,7 @@ _OPERATORS: dict[type[ast.AST], Callable[[int, int], int]] = {
     ast.GtE: operator.ge,
 }
 
-RESERVED = {*PREDEFINED, *_FUNCTIONS, "snp", "now", "if", "else"}
+RESERVED = {*PREDEFINED, *_FUNCTIONS, "snp", "now", "ends", "if", "else"}
 """In any letter case. The names that a source defines keep theirs."""
 
 # Checked first, since the parser would print warnings about some strings and numbers.

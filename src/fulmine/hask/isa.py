@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 SNPS, TILE_SNPS, CLUSTER_SNPS = 32, 16, 4
-REGISTERS = 32
+REGISTERS, READ_PORTS, WRITE_PORTS, PORT_BYTES, SIMD_BYTES = 32, 8, 4, 4, 4
 ENTRIES, SLOTS, SLOT_BYTES = 128, 2, 5
 BUS_BYTES, MESH_CYCLES = 2, 2
 LOOP_COUNTERS = 4
@@ -23,7 +23,7 @@ OWN_LINE, TILE_BUS, MESH, NO_INDEX = 32, 40, 42, 63
 
 class Opcode(IntEnum):
     NOP, HALT, WAIT, LOOP, MOV, LD, ST, LUT, ADD, SUB = range(10)
-    ADDV, SUBV, AND, OR, XOR, LOGIC, SHL, SHR, ROL, SWAP = range(10, 20)
+    ADDV, SUBV, AND, OR, XOR, LOGIC, SHL, SHR, ROL, SWAP, XORV = range(10, 21)
 
 
 class Bus(NamedTuple):
@@ -65,6 +65,8 @@ class Operation:
     drives: BusUse | None = None
     written: range = range(0)
     """Of the registers."""
+    read_ports: int = 0
+    write_ports: int = 0
 
     @property
     def is_control(self) -> bool:

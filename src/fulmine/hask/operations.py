@@ -1,5 +1,7 @@
 """One operation of the datapath, from its mnemonic and operands."""
 
+import math
+
 from fulmine.hask import isa
 from fulmine.hask.isa import Bus, BusUse, Opcode, Operation
 from fulmine.hask.source import MistakeError
@@ -8,7 +10,7 @@ from fulmine.hask.values import Logic, Memory, Place, Value, datum, describe, nu
 _SIZES = "bhwd"
 _IMMEDIATE = 1 << 19
 _SHIFTS = (Opcode.SHL, Opcode.SHR, Opcode.ROL)
-_SIMD = (Opcode.ADDV, Opcode.SUBV)
+_SIMD = (Opcode.ADDV, Opcode.SUBV, Opcode.XORV)
 
 _TWO_OPERANDS = {
     Opcode.MOV: "destination, source",
@@ -42,7 +44,7 @@ def datapath(operation: Operation, operands: list[Value], snp: int) -> None:
     form = _TWO_OPERANDS.get(opcode, "destination, source, source or number")
     if len(operands) != len(form.split(",")):
         raise MistakeError(f"{opcode.name.lower()} takes: {form}")
-    width = 4 if opcode in _SIMD else 1 << operation.size
+    width = isa.SIMD_BYTES if opcode in _SIMD else 1 << operation.size
     first, second = operands[:2]
 
     if opcode is Opcode.ST:
@@ -68,10 +70,13 @@ class _Fields:
     def __init__(self, operation: Operation, snp: int) -> None:
         self._operation, self._snp = operation, snp
         self._size = 1 << operation.size
+        self._simd = operation.opcode in _SIMD
 
     def source(self, value: Value, width: int) -> int:
-        place = self._place(value, width)
+        # SIMD lanes wrap around within their group, so only the first has to fit.
+        place = self._lanes(value, self._size) if self._simd else self._place(value, width)
         if place.kind == "r":
+            self._operation.read_ports += self._ports(width)
             return place.byte
         if place.kind == "bus" or (place.kind == "line" and place.snp == self._snp):
             raise MistakeError("bus conflict: an SNP cannot read its own line")
@@ -80,8 +85,10 @@ class _Fields:
         return code + place.byte
 
     def destination(self, value: Value, width: int) -> None:
-        operation, place = self._operation, self._place(value, width)
+        operation = self._operation
+        place = self._lanes(value, width) if self._simd else self._place(value, width)
         if place.kind == "r":
+            operation.write_ports = self._ports(width)
             operation.d, operation.written = place.byte, range(place.byte, place.byte + width)
             if operation.implicit_move:
                 operation.drives = BusUse(Bus(isa.OWN_LINE, self._snp), min(width, isa.BUS_BYTES))
@@ -123,6 +130,16 @@ class _Fields:
             )
         self._operation.a = self.source(value.index, 1) if value.index else isa.NO_INDEX
         self._operation.rest = value.address - start
+
+    def _ports(self, width: int) -> int:
+        return width // self._size if self._simd else math.ceil(width / isa.PORT_BYTES)
+
+    def _lanes(self, value: Value, alignment: int) -> Place:
+        if not isinstance(value, Place) or value.kind != "r":
+            raise MistakeError(f"SIMD works on registers, not {describe(value)}")
+        if value.byte % alignment:
+            raise MistakeError(f"SIMD needs a multiple of {alignment} here, not {value}")
+        return value
 
     def _place(self, value: Value, width: int) -> Place:
         if not isinstance(value, Place):

@@ -72,11 +72,7 @@ class Schedule:
         if len(entry.operations) > isa.SLOTS:
             raise MistakeError(f"schedule conflict: an entry holds {isa.SLOTS} operations")
         if len(entry.operations) == isa.SLOTS:
-            first, second = entry.operations
-            if first.is_control and second.is_control:
-                raise MistakeError("schedule conflict: an entry holds one halt, wait or loop")
-            if shared := set(first.written) & set(second.written):
-                raise MistakeError(f"schedule conflict: both operations write r{min(shared)}")
+            _check_pair(*entry.operations)
         self.entries.append(entry)
         self.now += _duration(entry.control)
         if self.now > isa.MAX_CYCLES:
@@ -97,6 +93,21 @@ class Schedule:
     def encode(self) -> bytes:
         slots = (b"".join(each.encode() for each in entry.operations) for entry in self.entries)
         return b"".join(each.ljust(isa.SLOTS * isa.SLOT_BYTES, b"\0") for each in slots)
+
+
+def _check_pair(first: Operation, second: Operation) -> None:
+    if first.is_control and second.is_control:
+        raise MistakeError("schedule conflict: an entry holds one halt, wait or loop")
+    if shared := set(first.written) & set(second.written):
+        raise MistakeError(f"schedule conflict: both operations write r{min(shared)}")
+    for kind, needed, ports in (
+        ("read", first.read_ports + second.read_ports, isa.READ_PORTS),
+        ("write", first.write_ports + second.write_ports, isa.WRITE_PORTS),
+    ):
+        if needed > ports:
+            raise MistakeError(
+                f"schedule conflict: this needs {needed} {kind} ports, and there are {ports}"
+            )
 
 
 def _duration(control: Operation) -> int:

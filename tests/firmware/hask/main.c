@@ -5,13 +5,16 @@
 
 #include <fulmine/aes_engine.h>
 #include <fulmine/hal/hask.h>
+#include <fulmine/hal/mmio.h>
 #include <fulmine/hash_engine.h>
+#include <fulmine/regs/power.h>
 
 /* After enum fulmine_hask_cipher. */
 enum {
 	AES = FULMINE_HASK_IDEA + 1,
 	MD5,
 	SHA1,
+	AES_AFTER_SLEEP,
 };
 
 static const struct test_case {
@@ -40,6 +43,16 @@ static int hash(const struct fulmine_hash_engine *engine, const uint8_t *in, siz
 	return error != 0 ? error : fulmine_hash_finish(&state, digest);
 }
 
+/* The array loses its program and keys between two blocks. */
+static int aes_across_deep_sleep(bool encrypt, const uint8_t *in, uint8_t *out)
+{
+	int error = fulmine_aes_hask.ecb(NULL, encrypt, in, out, 16);
+
+	fulmine_hal_write(FULMINE_POWER_BASE + FULMINE_POWER_SLEEP, FULMINE_POWER_SLEEP_DEEP);
+	fulmine_hal_write(FULMINE_POWER_BASE + FULMINE_POWER_SLEEP, FULMINE_POWER_SLEEP_FLL_ON);
+	return error != 0 ? error : fulmine_aes_hask.ecb(NULL, encrypt, in + 16, out + 16, 16);
+}
+
 static int run(const struct test_case *each, const uint8_t *in, uint8_t *out, size_t *length)
 {
 	const uint8_t *key = (const uint8_t *)each->key;
@@ -52,6 +65,11 @@ static int run(const struct test_case *each, const uint8_t *in, uint8_t *out, si
 		return error != 0
 			       ? error
 			       : fulmine_aes_hask.ecb(NULL, each->encrypt, in, out, each->length);
+	}
+	if (each->algorithm == AES_AFTER_SLEEP) {
+		int error = fulmine_aes_hask.load(key, each->key_length);
+
+		return error != 0 ? error : aes_across_deep_sleep(each->encrypt, in, out);
 	}
 	if (each->algorithm == MD5 || each->algorithm == SHA1) {
 		const struct fulmine_hash_engine *engine =

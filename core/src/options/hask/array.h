@@ -61,6 +61,7 @@ enum hask_opcode {
 	HASK_SHR,
 	HASK_ROL,
 	HASK_SWAP,
+	HASK_XORV,
 	HASK_OPCODES
 };
 
@@ -72,8 +73,9 @@ struct hask_step {
 	uint16_t line;     /* of an implicit move */
 	uint8_t line_bytes;
 	uint8_t opcode;
-	uint8_t size;  /* in bytes, of a lane if SIMD */
-	uint8_t bytes; /* of the result */
+	uint8_t size;           /* in bytes, of a lane if SIMD */
+	uint8_t bytes;          /* of the result */
+	uint8_t a_turn, b_turn; /* of SIMD: the bit of the operand at which its first lane starts */
 };
 
 /* Bytes of a bus that an operation reads or drives. */
@@ -87,6 +89,7 @@ struct hask_operation {
 	struct hask_step step;
 	struct hask_bus_use reads[3], drives;
 	uint32_t registers_written; /* a bit for each */
+	uint32_t read_ports, write_ports;
 	uint32_t energy_fj;
 	uint16_t count;          /* of wait and loop */
 	uint8_t target, counter; /* of loop */

@@ -9,6 +9,8 @@
 /* Published: table 2, and sections 2, 2.2 and 2.3 */
 #define HASK_HERTZ        1.25e9
 #define HASK_REGISTERS    32 /* of one byte */
+#define HASK_READ_PORTS   8
+#define HASK_WRITE_PORTS  4
 #define HASK_ENTRIES      128
 #define HASK_SLOTS        2
 #define HASK_SLOT_BYTES   5
@@ -17,6 +19,9 @@
 #define HASK_TILE_SNPS    16
 #define HASK_BUS_BYTES    2
 #define HASK_MESH_CYCLES  2
+
+/* Assumed: a port carries a word, since section 2.2 lets two loads of 64 bits share a cycle */
+#define HASK_PORT_BYTES 4
 
 /* Published: the totals of table 1, in femtojoules */
 #define HASK_LOAD_STORE_FJ    3913 /* of 64 bits; assumed for narrower ones too */

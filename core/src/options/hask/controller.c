@@ -104,6 +104,13 @@ static void hask_reset(struct device *device)
 	((struct hask *)device->state)->controller = (struct hask_controller){0};
 }
 
+/* The array is outside the cluster, so nothing else has waited for its job. */
+static void hask_power_down(struct device *device)
+{
+	job_slot(device);
+	hask_reset(device);
+}
+
 static bool check_buffers(struct device *device, const struct request *job, uint32_t read,
 			  uint32_t written)
 {
@@ -372,6 +379,7 @@ const struct device_type hask_device = {
 	.read = hask_read,
 	.write = hask_write,
 	.reset = hask_reset,
+	.power_down = hask_power_down,
 	.resume = forget_plan,
 	.engine = {.depth = 1, .bus = BUS_HASK, .finish = hask_finish},
 };

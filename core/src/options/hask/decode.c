@@ -4,6 +4,8 @@
 
 #define BITS(word, high, low) ((uint32_t)((word) >> (low)) & ((2u << ((high) - (low))) - 1))
 
+#define SIMD_BYTES 4
+
 /* Operands after the registers. A bus has two, its low and its high byte. */
 enum {
 	OWN_LINE = HASK_REGISTERS, /* then the lines of the next three SNPs around the cluster */
@@ -44,6 +46,11 @@ static uint32_t register_offset(struct decoder *decoder, uint32_t number, uint32
 	return snp_offset(decoder) + offsetof(struct hask_snp, registers) + number;
 }
 
+static uint32_t ports(uint32_t bytes)
+{
+	return (bytes + HASK_PORT_BYTES - 1) / HASK_PORT_BYTES;
+}
+
 static uint32_t bus_of(struct decoder *decoder, uint32_t operand, bool driving)
 {
 	uint32_t snp = decoder->snp;
@@ -68,6 +75,7 @@ static uint32_t bus_of(struct decoder *decoder, uint32_t operand, bool driving)
 static uint32_t source(struct decoder *decoder, uint32_t operand, uint32_t bytes)
 {
 	if (operand < HASK_REGISTERS) {
+		decoder->operation->read_ports += ports(bytes);
 		return register_offset(decoder, operand, bytes);
 	}
 
@@ -96,6 +104,7 @@ static void destination(struct decoder *decoder)
 	}
 	step->result = register_offset(decoder, operand, step->bytes);
 	operation->registers_written = ((1u << step->bytes) - 1) << operand;
+	operation->write_ports = ports(step->bytes);
 	if (implicit_move) {
 		step->line_bytes = step->bytes < HASK_BUS_BYTES ? step->bytes : HASK_BUS_BYTES;
 		step->line = bus_offset(HASK_LINES + decoder->snp, decoder->cycle);
@@ -182,6 +191,35 @@ static uint32_t energy_fj(const struct hask_operation *operation)
 	}
 }
 
+/* The lanes start at the operand and wrap around within its aligned group of registers. */
+static uint32_t lanes_source(struct decoder *decoder, uint32_t operand, uint8_t *turn)
+{
+	require(decoder, operand % decoder->operation->step.size == 0);
+	*turn = 8 * (operand % SIMD_BYTES);
+	return source(decoder, operand - operand % SIMD_BYTES, SIMD_BYTES);
+}
+
+/* Each lane has ports of its own (section 2.2). */
+static void decode_simd(struct decoder *decoder)
+{
+	struct hask_operation *operation = decoder->operation;
+	struct hask_step *step = &operation->step;
+
+	require(decoder, step->size < SIMD_BYTES && BITS(decoder->word, 31, 26) % SIMD_BYTES == 0);
+	step->bytes = SIMD_BYTES;
+	step->a = lanes_source(decoder, BITS(decoder->word, 25, 20), &step->a_turn);
+	if (BITS(decoder->word, 19, 19)) {
+		step->constant = step->size == 1 ? BITS(decoder->word, 7, 0) * 0x01010101u
+						 : BITS(decoder->word, 15, 0) * 0x00010001u;
+	} else {
+		step->b = lanes_source(decoder, BITS(decoder->word, 13, 8), &step->b_turn);
+		step->b_mask = UINT32_MAX;
+	}
+	destination(decoder);
+	operation->read_ports *= SIMD_BYTES / step->size;
+	operation->write_ports *= SIMD_BYTES / step->size;
+}
+
 static void decode_datapath(struct decoder *decoder)
 {
 	struct hask_step *step = &decoder->operation->step;
@@ -193,15 +231,6 @@ static void decode_datapath(struct decoder *decoder)
 		break;
 	case HASK_LUT:
 		step->a = address(decoder, 0);
-		break;
-	case HASK_ADDV:
-	case HASK_SUBV:
-		require(decoder, step->size < sizeof(uint32_t));
-		step->bytes = sizeof(uint32_t);
-		step->a = source(decoder, a, step->bytes);
-		second_source(decoder, step->bytes);
-		step->constant = step->size == 1 ? (step->constant & UINT8_MAX) * 0x01010101u
-						 : step->constant * 0x00010001u;
 		break;
 	case HASK_LOGIC:
 		step->a = source(decoder, a, step->size);
@@ -252,6 +281,11 @@ bool hask_decode(uint64_t word, uint32_t snp, uint32_t cycle, struct hask_operat
 		require(&decoder, !BITS(word, 32, 32));
 		step->a = source(&decoder, BITS(word, 31, 26), step->size);
 		step->result = address(&decoder, HASK_DATA);
+		break;
+	case HASK_ADDV:
+	case HASK_SUBV:
+	case HASK_XORV:
+		decode_simd(&decoder);
 		break;
 	default:
 		if (step->opcode >= HASK_OPCODES || step->size > sizeof(uint32_t)) {

@@ -40,11 +40,21 @@ static inline uint32_t reed_muller(uint32_t coefficients, uint32_t a, uint32_t b
 #undef TERM
 }
 
+static inline uint32_t rotate_right(uint32_t word, uint32_t bits)
+{
+	return word >> bits | word << (-bits & 31);
+}
+
 /* With each lane's top bit taken apart, no carry or borrow leaves the lane. */
 static inline uint32_t lanes(const struct hask_step *step, uint32_t a, uint32_t b)
 {
 	uint32_t tops = step->size == 1 ? 0x80808080 : 0x80008000;
 
+	a = rotate_right(a, step->a_turn);
+	b = rotate_right(b, step->b_turn);
+	if (step->opcode == HASK_XORV) {
+		return a ^ b;
+	}
 	if (step->opcode == HASK_ADDV) {
 		return ((a & ~tops) + (b & ~tops)) ^ ((a ^ b) & tops);
 	}
@@ -91,6 +101,7 @@ static inline struct outcome compute(const uint8_t *array, const struct hask_ste
 		break;
 	case HASK_ADDV:
 	case HASK_SUBV:
+	case HASK_XORV:
 		outcome.value = lanes(step, a, operand);
 		break;
 	case HASK_AND:

@@ -87,7 +87,7 @@ static uint32_t advance(struct walk *walk, uint32_t snp, const struct hask_opera
 static uint32_t issue(struct walk *walk, uint32_t snp)
 {
 	struct hask_operation control = {.step.opcode = HASK_NOP};
-	uint32_t written = 0;
+	uint32_t written = 0, read_ports = 0, write_ports = 0;
 
 	for (uint32_t slot = 0; slot < HASK_SLOTS; slot++) {
 		struct hask_operation operation;
@@ -96,10 +96,14 @@ static uint32_t issue(struct walk *walk, uint32_t snp)
 			return FULMINE_HASK_FAULT_OPERATION;
 		}
 		walk->plan->energy_fj += operation.energy_fj;
+		read_ports += operation.read_ports;
+		write_ports += operation.write_ports;
+		if ((written & operation.registers_written) != 0 || read_ports > HASK_READ_PORTS ||
+		    write_ports > HASK_WRITE_PORTS) {
+			return FULMINE_HASK_FAULT_SCHEDULE;
+		}
 		if (operation.step.opcode >= HASK_MOV) {
-			uint32_t fault = written & operation.registers_written
-						 ? FULMINE_HASK_FAULT_SCHEDULE
-						 : use_buses(walk, &operation);
+			uint32_t fault = use_buses(walk, &operation);
 
 			if (fault != FULMINE_HASK_FAULT_NONE) {
 				return fault;

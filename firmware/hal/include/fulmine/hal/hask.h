@@ -60,7 +60,7 @@ enum fulmine_hask_cipher {
  */
 int fulmine_hal_hask_load(const struct fulmine_hask_program *program);
 
-/** The program that is loaded, or NULL. */
+/** The program that is loaded, or NULL. Deep sleep unloads it. */
 const struct fulmine_hask_program *fulmine_hal_hask_loaded(void);
 
 /** Wipes the array and turns it off. */
