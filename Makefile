@@ -55,7 +55,9 @@ format: .venv/installed-dev
 	$(call tracked,'*.c' '*.h') clang-format -i
 	$(BIN)/python renode/format.py
 
-regs: .venv/installed-dev
+# Not after the core's build, which may need the registers that this generates.
+regs:
+	@test -e .venv/installed-dev || $(MAKE) .venv/installed-dev
 	$(BIN)/python -m regs.generate
 	$(BIN)/python -m fulmine.hask.generate
 

@@ -113,7 +113,8 @@ struct fulmine_chip {
 	struct device devices[DEVICE_COUNT];
 	struct chip_state *state;
 	size_t state_size;
-	uint32_t hart; /* the one whose access is being served */
+	uint32_t hart;    /* the one whose access is being served */
+	bool by_debugger; /* no hart made that access, and `hart` is 0 */
 	uint64_t armed_ns;
 	bool wake_level[HARTS];
 	bool exited;

@@ -15,7 +15,8 @@
  *   NULL; otherwise `out_buf_max` must cover the result.
  * - With CAP_ASYNC_OPS, 0 means queued, and the callback follows exactly once, from a thread.
  *   Packets and buffers must last until then; tweaks and IVs of up to 16 bytes are copied.
- * - A context must stay where it is while its session lasts. The key is copied.
+ * - A context must stay where it is while its session lasts. The key is copied. An ISR cannot end
+ *   a session: that gives -EPERM.
  *
  * Errors of a call that begins a session:
  *
@@ -105,10 +106,12 @@ int fulmine_keccak_op(struct cipher_ctx *ctx, struct cipher_pkt *pkt);
  * Keeps other threads' operations off the device until fulmine_crypto_unlock(). It nests.
  *
  * @retval 0 Locked.
+ * @retval -EPERM Called from an ISR.
  * @retval -ENOSYS The device is another vendor's.
  */
 int fulmine_crypto_lock(const struct device *dev);
 
+/** Does nothing unless the calling thread holds the lock. */
 void fulmine_crypto_unlock(const struct device *dev);
 
 #ifdef __cplusplus
