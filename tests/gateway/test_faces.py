@@ -116,7 +116,17 @@ def test_people_are_encrypted_at_rest(state):
     assert People(state).get("eileen").portraits == (png,)
     (state.keys / "people.key").unlink()
     with pytest.raises(InputError, match="does not open"):
-        People(state).all()
+        People(state).get("eileen")
+
+
+def test_a_damaged_person_is_reported_once_and_hides_nobody_else(state, caplog):
+    people, png = People(state), portrait_in(astronaut(), "")
+    people.enrol("Eileen", [png])
+    (state.path / "people" / "damaged.json").write_text("{")
+    assert [person.name for person in people.all()] == ["Eileen"]
+    people.remove("Eileen")
+    assert people.all() == []
+    assert caplog.text.count("damaged.json is not JSON") == 1
 
 
 def test_portraits_are_limited(state, monkeypatch):

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 import json
+import logging
 import threading
 import unicodedata
 from collections.abc import Sequence
@@ -25,6 +26,8 @@ from fulmine_gateway.payloads.face import Sighting
 from fulmine_gateway.photo import to_frame, to_png
 from fulmine_gateway.registry import NotFoundError
 from fulmine_gateway.state import State
+
+log = logging.getLogger(__name__)
 
 MAX_NAME = 80
 MAX_PORTRAITS = 1000  # of everyone together; each takes 200 kB of memory
@@ -90,7 +93,7 @@ class People:
         key = hashlib.sha256(state.secret("people.key").encode()).digest()
         self._cipher = Fernet(base64.urlsafe_b64encode(key))
         self._lock = threading.Lock()
-        self._known: dict[tuple[Path, int, int], Person] = {}
+        self._known: dict[tuple[Path, int, int], Person | None] = {}
 
     def all(self) -> list[Person]:
         with self._lock:
@@ -99,11 +102,11 @@ class People:
                 try:
                     status = path.stat()
                     key = path, status.st_mtime_ns, status.st_size
-                    known[key] = self._known.get(key) or self._read(path)
+                    known[key] = self._known[key] if key in self._known else self._try(path)
                 except FileNotFoundError:
                     continue
             self._known = known
-        return sorted(known.values(), key=lambda person: person.name.casefold())
+        return sorted(filter(None, known.values()), key=lambda person: person.name.casefold())
 
     def get(self, name: str) -> Person:
         try:
@@ -128,6 +131,14 @@ class People:
         with self._state.editing():
             self._path(name).unlink(missing_ok=True)
         self.all()  # forgets their vectors
+
+    def _try(self, path: Path) -> Person | None:
+        """One person's damaged file must not hide the others."""
+        try:
+            return self._read(path)
+        except InputError as error:
+            log.warning("%s", error)
+            return None
 
     def _path(self, name: str) -> Path:
         digest = hashlib.sha256(clean_name(name).casefold().encode()).hexdigest()
