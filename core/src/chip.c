@@ -242,8 +242,9 @@ static bool catch_up(struct fulmine_chip *chip, uint32_t hart, uint64_t instruct
 	if (chip->exited) {
 		return false;
 	}
-	chip->hart = hart < HARTS ? hart : 0;
-	if (hart < HARTS) {
+	chip->by_debugger = hart >= HARTS;
+	chip->hart = chip->by_debugger ? 0 : hart;
+	if (!chip->by_debugger) {
 		ledger_retire(chip, instructions);
 	}
 	jobs_settle(chip, ledger_clock(chip));

@@ -125,6 +125,23 @@ static void a_register_is_refused_until_the_engine_is_ready(void **state)
 	assert_int_not_equal(get(b, AT(FACV, MESSAGE(0))), 0);
 }
 
+static void a_debugger_reads_every_register_without_a_trace(void **state)
+{
+	struct bench *b = *state;
+
+	for (uint32_t coupling = 0; coupling <= FULMINE_FACV_COUPLING_MMIO; coupling++) {
+		turn_on(b, coupling, 0, 0);
+
+		uint32_t start = cycles(b);
+
+		for (uint32_t at = AT(FACV, STATUS); at <= AT(FACV, LIMIT); at += 4) {
+			fulmine_chip_read(b->chip, FULMINE_NO_HART, 0, at);
+		}
+		assert_int_equal(cycles(b), start);
+		assert_int_equal(get(b, AT(FACV, ERROR)), FULMINE_JOB_ERROR_NONE);
+	}
+}
+
 static uint32_t operand(struct seeded *seed)
 {
 	static const uint32_t edges[] = {
@@ -189,6 +206,7 @@ int main(void)
 		BENCH_TEST(random_messages_agree_with_openssl),
 		BENCH_TEST(only_the_instructions_of_the_coupling_are_legal),
 		BENCH_TEST(a_register_is_refused_until_the_engine_is_ready),
+		BENCH_TEST(a_debugger_reads_every_register_without_a_trace),
 		BENCH_TEST(random_commands_stay_in_bounds),
 	};
 

@@ -31,16 +31,19 @@ static bool reach_when_ready(struct device *device)
 bool facv_mmio_read(struct device *device, uint32_t offset, uint32_t *value)
 {
 	struct facv *facv = device->state;
+	/* A debugger that shows the registers must cost the firmware no time, and no error. */
+	bool peeks = device->chip->by_debugger;
 
 	if (offset == FULMINE_FACV_STATUS) {
 		/* A driver that polls an absent engine must get as far as reading ERROR. */
-		bool ready = !reach(device) || ledger_clock(device->chip) >= facv->free_at;
+		bool absent = !peeks && !reach(device);
+		bool ready = absent || ledger_clock(device->chip) >= facv->free_at;
 
 		*value = ready ? FULMINE_FACV_STATUS_READY : 0;
 	} else if (IN_ARRAY(offset, FULMINE_FACV_MESSAGE)) {
 		uint32_t index = ARRAY_INDEX(offset, FULMINE_FACV_MESSAGE);
 
-		*value = reach_when_ready(device) ? facv->message[index] : 0;
+		*value = peeks || reach_when_ready(device) ? facv->message[index] : 0;
 	} else {
 		return false;
 	}
