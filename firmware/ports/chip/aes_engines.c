@@ -3,15 +3,15 @@
 
 #include <string.h>
 
-static const struct fulmine_aes_engine *const engines[] = {
-	&fulmine_aes_software,
-	&fulmine_aes_cluster,
-#ifndef __ZEPHYR__ /* where the options have drivers */
-	&fulmine_aes_facv,
-	&fulmine_aes_recryptor,
-	&fulmine_aes_hask,
+/* On Zephyr the board's options are devices instead. */
+#ifdef __ZEPHYR__
+#define OPTIONS
+#else
+#define OPTIONS &fulmine_aes_facv, &fulmine_aes_recryptor, &fulmine_aes_hask
 #endif
-};
+
+static const struct fulmine_aes_engine *const engines[] = {&fulmine_aes_software,
+							   &fulmine_aes_cluster, OPTIONS};
 
 const struct fulmine_aes_engine *fulmine_aes_engine(const char *name)
 {
