@@ -1,14 +1,14 @@
 # SPDX-License-Identifier: Apache-2.0
 
-# Two faults of Zephyr 4.3's virtio drivers that show on this board.
+# Faults of Zephyr 4.3's virtio drivers that show on this board.
 if(NOT CONFIG_SOC_FULMINE)
   return()
 endif()
 
 # The transport shifts a 32-bit address by 32. GCC gives the intended 0, but twister makes the
-# warning an error.
+# warning an error. So it does with a false warning, at -O2, about a descriptor in the queue.
 if(CONFIG_VIRTIO_MMIO)
-  target_compile_options(drivers__virtio PRIVATE -Wno-shift-count-overflow)
+  target_compile_options(drivers__virtio PRIVATE -Wno-shift-count-overflow -Wno-maybe-uninitialized)
 endif()
 
 if(CONFIG_ETH_VIRTIO_NET)
