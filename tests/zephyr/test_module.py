@@ -193,3 +193,11 @@ def test_under_sysbuild_the_bootloader_runs_too(launch, tmp_path):
     (tmp_path / "domains.yaml").touch()
     (tmp_path / "app").mkdir()
     assert launch(image="app/zephyr/zephyr.elf").stdout.startswith(f"run|{tmp_path}|")
+
+
+@pytest.mark.parametrize("suite", SUITES, ids=name_of)
+def test_a_scenarios_overlays_keep_the_applications_own(suite):
+    """Twister's list takes the place of app.overlay."""
+    lists = [each.get("extra_dtc_overlay_files") for each in load(suite)["tests"].values()]
+    has_own = (suite.parent / "app.overlay").exists()
+    assert all(("app.overlay" in names) == has_own for names in lists if names)

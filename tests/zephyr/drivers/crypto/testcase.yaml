@@ -10,5 +10,5 @@ tests:
     extra_configs:
       - CONFIG_FULMINE_MBEDTLS_AES=y
   fulmine.drivers.crypto.options:
-    extra_dtc_overlay_files: [options.overlay]
+    extra_dtc_overlay_files: [app.overlay, options.overlay]
     timeout: 180

@@ -7,4 +7,4 @@ common:
 tests:
   fulmine.drivers.recryptor: {}
   fulmine.drivers.recryptor.no_state_machines:
-    extra_dtc_overlay_files: [hart.overlay]
+    extra_dtc_overlay_files: [app.overlay, hart.overlay]
