@@ -1,7 +1,6 @@
 """`fulmine demo eeg` as a user runs it, in a process of its own."""
 
 import json
-import re
 import subprocess
 import sys
 import tempfile
@@ -15,6 +14,7 @@ import edfio
 import numpy as np
 
 from fulmine import eeg
+from fulmine.bench._memory import peaks_kb
 from fulmine.emulators.base import Emulator
 from fulmine.inputs import synthetic
 from fulmine.tools.cache import run_tool
@@ -60,11 +60,11 @@ def synthetic_file(seconds: int) -> Iterator[Path]:
 
 def play(emulator: Emulator, recording: Path) -> Played:
     """The demo fails unless every window was stored."""
-    peaks_kb: dict[int, int] = {}
+    peaks: dict[int, int] = {}
     started = time.monotonic()
     with _started(emulator, ["--once", "--input", recording]) as (demo, folder):
         while demo.poll() is None:
-            peaks_kb |= dict(_peaks_kb(demo.pid))
+            peaks |= dict(peaks_kb(demo.pid))
             with suppress(subprocess.TimeoutExpired):
                 demo.wait(_LOOK_S)
         total_s = time.monotonic() - started
@@ -73,7 +73,7 @@ def play(emulator: Emulator, recording: Path) -> Played:
         report = json.loads((folder / "report.json").read_bytes())
     recorded_s = report["windows"][-1]["t_s"] + eeg.WINDOW / 2 / eeg.RATE_HZ
     running_s = report["wall_s"] - report["startup_s"]
-    return Played(recorded_s, total_s, running_s, sum(peaks_kb.values()) / 1024)
+    return Played(recorded_s, total_s, running_s, sum(peaks.values()) / 1024)
 
 
 def first_window_s(emulator: Emulator) -> float:
@@ -108,13 +108,3 @@ def _started(
 def _failure(folder: Path) -> FulmineError:
     last = (folder / "log").read_text(errors="replace").rstrip().rpartition("\n")[2]
     return FulmineError(f"the EEG demo failed: {last.removeprefix('error: ')}")
-
-
-def _peaks_kb(pid: int) -> Iterator[tuple[int, int]]:
-    """Of a process and its descendants, any of which may end meanwhile."""
-    with suppress(OSError):
-        if peak := re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()):
-            yield pid, int(peak[1])
-        for children in Path(f"/proc/{pid}/task").glob("*/children"):
-            for child in children.read_text().split():
-                yield from _peaks_kb(int(child))

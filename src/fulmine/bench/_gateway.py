@@ -1,6 +1,5 @@
 """The measurements behind the rows of `gateway.py`. docs/gateway.md has their method."""
 
-import re
 import signal
 import subprocess
 import sys
@@ -9,13 +8,13 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 
 import httpx
 from sqlalchemy import func, select
 
 from fulmine.bench import Options, Row, _subscriber
 from fulmine.bench._fleet import PATIENCE_S, Device, connected_fleet, eeg_frame
+from fulmine.bench._memory import peaks_kb
 from fulmine.tools import conda
 from fulmine_gateway import stack
 from fulmine_gateway.archive import Archive
@@ -65,9 +64,7 @@ class _Rig:
             for _ in range(runs):
                 goal = self._stored() + rounds * len(self._fleet)
                 rate = self._rate(process, rounds, partial(self._await_stored, goal))
-                peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
-                assert peak
-                yield rate, int(peak[1]) / 1000
+                yield rate, dict(peaks_kb(process.pid))[process.pid] / 1000
 
     def subscriber_rate(self, rounds: int) -> float:
         count = rounds * len(self._fleet)

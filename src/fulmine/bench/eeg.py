@@ -1,5 +1,7 @@
 """A recording end to end, from the ADC to the gateway's database, against real time."""
 
+from contextlib import nullcontext
+
 from fulmine.bench import Options, Row
 from fulmine.emulators.base import Emulator
 
@@ -16,10 +18,13 @@ def run(options: Options) -> list[Row]:
         if options.names.isdisjoint(names):
             continue
         _demo.set_up(emulator)
-        with _demo.synthetic_file(10 if options.quick else 180) as synthetic:
-            runs = [
-                _demo.play(emulator, options.recording or synthetic) for _ in range(options.repeats)
-            ]
+        source = (
+            nullcontext(options.recording)
+            if options.recording
+            else _demo.synthetic_file(10 if options.quick else 180)
+        )
+        with source as recording:
+            runs = [_demo.play(emulator, recording) for _ in range(options.repeats)]
         speeds = [(run.recorded_s / run.running_s, run.recorded_s / run.total_s) for run in runs]
         for name, own in zip(names, zip(*speeds, strict=True), strict=True):
             rows.append(Row.from_rates(name, "s of EEG/s", own, [1.0] * len(own), "real time"))

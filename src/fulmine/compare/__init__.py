@@ -58,11 +58,12 @@ def run(
         Path(__file__).with_name("firmware"), Options(emulator=emulator, settings=settings)
     )
     results = done.console.splitlines()
+    expected = {size: _expected_crc(mode, size) for size in sizes}
     rows = []
     for engine in engines:
         for size in sizes:
             region = f"{engine} {size}"
-            if f"{region}={_expected_crc(mode, size):08x}" not in results:
+            if f"{region}={expected[size]:08x}" not in results:
                 raise FulmineError(f"{engine} and OpenSSL disagree on {size} bytes of {mode.name}")
             cost, design = done[region], DESIGNS[engine]
             rows.append(
