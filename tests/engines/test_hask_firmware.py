@@ -3,7 +3,6 @@
 import hashlib
 import random
 import re
-import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ import pytest
 from cryptography.hazmat.decrepit.ciphers import algorithms as decrepit
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
-from support.firmware import EMULATORS, build_c, run_c
+from support.firmware import EMULATORS, build_with_cases, printed_for
 from support.vectors import NIST_ECB_SETS
 
 pytestmark = pytest.mark.slow
@@ -169,19 +168,13 @@ def cases(request):
 
 
 @pytest.fixture(scope="module")
-def image(cases, tmp_path_factory):
-    source = Path(__file__).parents[1] / "firmware/hask"
-    app = shutil.copytree(source, tmp_path_factory.mktemp("hask") / "app")
-    (app / "cases.h").write_text("\n".join(c.as_c() for each in cases.values() for c in each))
-    return build_c(app)
+def image(cases):
+    return build_with_cases(Path(__file__).parents[1] / "firmware/hask", cases)
 
 
 @pytest.fixture(scope="module", params=EMULATORS)
 def printed(request, cases, image):
-    run = run_c(image, request.param)
-    assert run.exit_code == 0, run.log
-    lines = iter(run.console.splitlines())
-    return {group: [next(lines) for _ in each] for group, each in cases.items()}
+    return printed_for(cases, image, request.param)
 
 
 @pytest.mark.parametrize("group", GROUPS)

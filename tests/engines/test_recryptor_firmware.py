@@ -3,7 +3,6 @@
 import hashlib
 import random
 import re
-import shutil
 import struct
 from dataclasses import dataclass, replace
 from itertools import product
@@ -14,7 +13,7 @@ import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from support import recryptor, vectors
-from support.firmware import EMULATORS, build_c, run_c
+from support.firmware import EMULATORS, build_with_cases, run_c
 from support.recryptor import MODULI
 
 pytestmark = pytest.mark.slow
@@ -168,10 +167,8 @@ def cases(data):
 
 
 @pytest.fixture(scope="module")
-def image(cases, tmp_path_factory):
-    app = shutil.copytree(APP, tmp_path_factory.mktemp("recryptor") / "app")
-    (app / "cases.h").write_text("\n".join(c.as_c() for each in cases.values() for c in each))
-    return build_c(app)
+def image(cases):
+    return build_with_cases(APP, cases)
 
 
 @pytest.fixture(scope="module", params=EMULATORS)

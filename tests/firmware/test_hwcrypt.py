@@ -1,7 +1,6 @@
 """Published vectors and every mode of HWCRYPT, through the HAL and the registers."""
 
 import random
-import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from fulmine import core
 from support import vectors
-from support.firmware import EMULATORS, build_c, run_c
+from support.firmware import EMULATORS, build_with_cases, printed_for
 
 pytestmark = pytest.mark.slow
 
@@ -145,18 +144,13 @@ def cases(data):
 
 
 @pytest.fixture(scope="module")
-def image(cases, tmp_path_factory):
-    app = shutil.copytree(Path(__file__).with_name("hwcrypt"), tmp_path_factory.mktemp("a") / "app")
-    (app / "cases.h").write_text("\n".join(c.as_c() for each in cases.values() for c in each))
-    return build_c(app)
+def image(cases):
+    return build_with_cases(Path(__file__).with_name("hwcrypt"), cases)
 
 
 @pytest.fixture(scope="module", params=EMULATORS)
 def printed(request, cases, image):
-    run = run_c(image, request.param)
-    assert run.exit_code == 0, run.log
-    lines = iter(run.console.splitlines())
-    return {group: [next(lines) for _ in each] for group, each in cases.items()}
+    return printed_for(cases, image, request.param)
 
 
 @pytest.mark.parametrize("group", GROUPS)

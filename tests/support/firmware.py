@@ -1,5 +1,6 @@
 """Build and run small bare-metal programs on either emulator."""
 
+import shutil
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,3 +44,19 @@ def run_c(source, emulator="qemu", *, link=None, defines=(), **options):
     text = console.decode(errors="replace").replace("\r\n", "\n")
     assert outcome.end is not End.TIMED_OUT, f"timed out; the console said:\n{text}\n{log[-2000:]}"
     return Run(outcome.exit_code, text, outcome.ledger, log)
+
+
+def build_with_cases(app, cases):
+    """An app that includes `cases.h`, written from lists of cases that each have `as_c`."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copytree(app, Path(folder, "app"))
+        (copy / "cases.h").write_text("\n".join(c.as_c() for each in cases.values() for c in each))
+        return build_c(copy)
+
+
+def printed_for(cases, image, emulator):
+    """The line that such an image prints for each case, in the same lists."""
+    run = run_c(image, emulator)
+    assert run.exit_code == 0, run.log
+    lines = iter(run.console.splitlines())
+    return {group: [next(lines) for _ in each] for group, each in cases.items()}
