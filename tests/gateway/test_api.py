@@ -8,7 +8,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from fulmine_gateway.service.stack import Options
-from fulmine_gateway.web import auth
+from fulmine_gateway.web import auth, logins
 from support.feed import noise
 
 LAST = 2**64 - 1
@@ -58,7 +58,7 @@ def test_the_login_link_gives_a_cookie_that_is_not_the_token(stack, visitor):
 
 
 def test_a_session_ends_and_cannot_be_stretched(stack, visitor, monkeypatch):
-    monkeypatch.setattr(auth, "SESSION_S", -10)
+    monkeypatch.setattr(logins, "LOGIN_S", -10)
     given = visitor.post("/login", data={"token": stack.endpoints.token}).headers["set-cookie"]
     cookie = given.partition(";")[0]
     stretched = re.sub(r"=\d+", f"={int(time.time()) + 1000}", cookie)
@@ -70,7 +70,37 @@ def test_another_page_cannot_act_through_the_cookie(stack, visitor, new_feed):
     path = f"/api/v1/devices/{new_feed().name}/revoke"
     visitor.get(stack.endpoints.login_url)
     assert visitor.post(path).status_code == 401
-    assert visitor.post(path, headers={auth.INTENT_HEADER: "1"}).status_code == 204
+    assert visitor.post(path, headers={auth.KEY_HEADER: "1"}).status_code == 204
+
+
+def test_a_login_that_has_met_its_key_needs_it_and_ends_for_good(stack, visitor):
+    visitor.get(stack.endpoints.login_url)
+    (unlocked,) = visitor.cookies.items()
+    assert visitor.get("/api/v1/devices", headers={auth.KEY_HEADER: "k"}).status_code == 200
+    (locked,) = visitor.cookies.items()
+    for path, status in {"/": 200, "/api/v1/devices": 401, "/metrics": 401}.items():
+        assert visitor.get(path).status_code == status
+        assert visitor.get(path, params={"login": "other"}).status_code == status
+        assert visitor.get(path, params={"login": "k"}).status_code == 200
+
+    with visitor.stream("GET", "/api/v1/events?login=k") as events:
+        assert visitor.post("/logout", headers={auth.KEY_HEADER: "k"}).status_code == 204
+        events.read()  # it ends
+    for name, value in (unlocked, locked):
+        headers = {"Cookie": f"{name}={value}", auth.KEY_HEADER: "k"}
+        assert visitor.get("/api/v1/devices", headers=headers).status_code == 401
+
+
+def test_an_alert_is_open_until_it_is_acknowledged(api, new_feed):
+    feed = new_feed()
+    for stream in (1, 2):
+        feed.windows(noise(1), marked=[0], stream=stream)
+    newer, older = collect(api, "alerts", "alerts", device=feed.name, acknowledged=False)
+    assert api.post("alerts/acknowledge", params={"id": [newer["id"], 2**62]}).status_code == 404
+    assert api.get(f"devices/{feed.name}").json()["unacknowledged"] == 2
+    assert api.post("alerts/acknowledge", params={"id": newer["id"]}).status_code == 204
+    assert collect(api, "alerts", "alerts", device=feed.name, acknowledged=False) == [older]
+    assert api.get(f"devices/{feed.name}").json()["unacknowledged"] == 1
 
 
 def test_a_device_shows_its_counters_and_latest_status(api, new_feed):
@@ -185,7 +215,7 @@ def test_events_tell_of_frames_and_alerts(api, new_feed):
         wanted = {("devices", 2), ("alert", 0.75)}
         while wanted:
             name, content = next(news)
-            for entry in content if name == "devices" else [content]:
+            for entry in {"devices": content, "alert": [content]}.get(name, []):
                 if entry["device"] == feed.name:
                     wanted.remove((name, entry.get("stored") or entry["t_s"]))
 
@@ -224,3 +254,6 @@ def test_a_rotation_shows_its_progress(api, new_feed):
     api.post(f"{path}/revoke")
     assert feed.take(feed.frame(2)) == []
     assert api.get(path).json()["state"] == "revoked"
+    feed.device = api.post(f"{path}/enrol").json()
+    assert feed.take(feed.frame(2)) == [2]
+    assert "already enrolled" in api.post(f"{path}/enrol").json()["detail"]

@@ -129,6 +129,11 @@ def test_a_node_that_cannot_update_gives_its_place_to_the_next(archive):
     ward.push(model())
     assert ward.run(10) == ["refused", "installed", "installed"]
     assert ward.rollout.devices[0].reason == "wrong-kind"
+    refusal = "n00 refused it (the model is for another application)"
+    assert (ward.rollout.state, ward.rollout.reason) == ("done", refusal)
+    ward.push(model(3), "n00")
+    ward.run(10)
+    assert (ward.rollout.state, ward.rollout.reason) == ("failed", refusal)
 
 
 def test_silent_nodes_hold_up_no_other(archive, pass_time, monkeypatch):
@@ -192,6 +197,7 @@ def test_a_rollout_can_be_replaced_and_stopped(archive):
     ward.push(model(3, 200_000))
     assert ward.run(2) == ["receiving"]
     assert rollouts.get(archive, replaced).devices[0].state == "cancelled"
+    assert rollouts.get(archive, replaced).state == "stopped"
     rollouts.stop(archive, ward.id)
     ward.nodes["n00"].report()
     assert (ward.run(5), len(ward.nodes["n00"].file)) == (["cancelled"], 48_000)

@@ -84,7 +84,15 @@ def served(options: Options, http_port: int | None = None) -> Iterator[Link]:
             with suppress(StateBusyError):
                 running.enter_context(stack.serve(state, settings))
                 break
-        yield link_of(options) or local_link(Device.from_json(Registry(state).ensure(NODE)), state)
+        yield link_of(options) or local_link(_own_node(Registry(state)), state)
+
+
+def _own_node(registry: Registry) -> Device:
+    """Revoked keys stay revoked, but the demo has a node all the same."""
+    if (known := registry.find(NODE)) and known.revoked:
+        say(f"{NODE} was revoked. The demo enrols it again, with new keys.")
+        registry.add(NODE)
+    return Device.from_json(registry.ensure(NODE))
 
 
 def _default_states() -> Iterator[State]:

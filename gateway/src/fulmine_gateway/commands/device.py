@@ -1,6 +1,7 @@
 """`device`: enrolling devices, and the life of their keys."""
 
 import json
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -79,6 +80,14 @@ def rotate(
 @devices.command()
 def retire(name: NameArgument, state: StateOption = DEFAULT_STATE) -> None:
     """End a rotation: accept only the device's newest keys."""
+    from fulmine_gateway.features.fleet import summarize
+
+    # A script is taken at its word: leaked keys must go at once.
+    if sys.stdin.isatty():
+        with open_archive(state, None) as archive:
+            (device,) = summarize(archive, [name])
+        if device.keys == "rotating" and device.last_seen:
+            typer.confirm(f"{name} still uses its old keys. Cut it off?", abort=True)
     _registry(state).retire(name)
     print(f"Only the newest keys of {name} are accepted now")
 
@@ -87,7 +96,7 @@ def retire(name: NameArgument, state: StateOption = DEFAULT_STATE) -> None:
 def revoke(name: NameArgument, state: StateOption = DEFAULT_STATE) -> None:
     """Accept nothing more from a device. Its stored data stays."""
     _registry(state).revoke(name)
-    print(f"Revoked {name}")
+    print(f"Revoked {name}. `device add {name} --out FILE` enrols it again, with new keys.")
 
 
 @devices.command("list")

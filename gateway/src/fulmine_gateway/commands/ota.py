@@ -122,6 +122,9 @@ def _follow(archive: "Archive", number: int, timeout_s: float | None) -> None:
     began, shown = time.monotonic(), dict[str, str]()
     while True:
         rollout = rollouts.get(archive, number)
+        if rollout.state == "running" and rollout.reason not in ("", shown.get("")):
+            shown[""] = rollout.reason
+            print(_title(rollout), flush=True)
         for entry in rollout.devices:
             if shown.get(entry.device) != (line := _line(rollout, entry)):
                 shown[entry.device] = line
@@ -142,7 +145,9 @@ def _title(rollout: "Rollout") -> str:
 
 
 def _line(rollout: "Rollout", entry: "Progress") -> str:
-    detail = (
-        f"{100 * entry.offset // rollout.size}%" if entry.state == "receiving" else entry.reason
-    )
+    detail = entry.reason
+    if entry.state == "receiving":
+        detail = f"{100 * entry.offset // rollout.size}%"
+    elif entry.explanation != entry.reason:
+        detail += f": {entry.explanation}"
     return f"  {entry.device}: {entry.state}" + (f" ({detail})" if detail else "")

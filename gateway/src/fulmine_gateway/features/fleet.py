@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import select
 
 from fulmine_base.errors import InputError
-from fulmine_gateway.features.alerts import moment
+from fulmine_gateway.features.alerts import count_open, moment
 from fulmine_gateway.identity.registry import Device, Registry
 from fulmine_gateway.payloads.status import Status
 from fulmine_gateway.storage.archive import Archive, Counters
@@ -39,10 +39,12 @@ class Summary(BaseModel):
     device: str
     state: DeviceState
     stored: int
+    deleted: int = Field(description="Stored frames that retention or an erasure has removed")
     duplicates: int
     rejected: int
     missing: int = Field(description="Holes in the sequences of all its streams")
     unusable: int = Field(description="Stored frames whose payload is malformed")
+    unacknowledged: int = Field(description="Alerts that nobody has acknowledged")
     last_seen: datetime | None = Field(description="When its last authentic frame came")
     keys: Literal["current", "rotating", "rotated"] = Field(
         description="With two accepted key sets: `rotated` if its last frame used the newer one"
@@ -55,10 +57,11 @@ def summarize(archive: Archive, names: Sequence[str]) -> list[Summary]:
     for at in range(0, len(names), _NAMES_PER_QUERY):
         wanted = devices.c.name.in_(names[at : at + _NAMES_PER_QUERY])
         rows |= {r.name: r for r in archive.rows(select(devices, _LATEST_STATUS).where(wanted))}
-    return [_summary(archive.registry, name, rows.get(name)) for name in names]
+    alerts = count_open(archive)
+    return [_summary(archive.registry, name, rows.get(name), alerts.get(name, 0)) for name in names]
 
 
-def _summary(registry: Registry, name: str, row: AnyRow | None) -> Summary:
+def _summary(registry: Registry, name: str, row: AnyRow | None, alerts: int) -> Summary:
     try:
         device = registry.get(name)
     except InputError:  # one bad file must not hide the fleet; the log has the cause
@@ -70,6 +73,8 @@ def _summary(registry: Registry, name: str, row: AnyRow | None) -> Summary:
         state=_state(device, last_seen),
         last_seen=moment(last_seen) if last_seen else None,
         keys="current" if len(device.accepted) < 2 else "rotated" if uses_newest else "rotating",
+        deleted=row.deleted if row else 0,
+        unacknowledged=alerts,
         status=row.status if row else None,
         **asdict(Counters.of(row)),
     )

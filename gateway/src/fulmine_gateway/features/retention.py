@@ -12,6 +12,7 @@ from fulmine_base.errors import InputError
 from fulmine_gateway.features.alerts import moment
 from fulmine_gateway.identity.state import State
 from fulmine_gateway.storage.database import Database
+from fulmine_gateway.storage.deletion import delete_frames
 from fulmine_gateway.storage.schema import alerts, frames, seizures
 
 log = logging.getLogger(__name__)
@@ -117,8 +118,7 @@ def sweep(database: Database, before: float, *, after: float = 0.0) -> int:
     total, deleted = 0, _BATCH
     while deleted == _BATCH and time.monotonic() < deadline:
         with database.writing() as connection:
-            batch = delete(frames).where(frames.c.id.in_(oldest.limit(_BATCH)))
-            deleted = connection.execute(batch).rowcount
+            deleted = delete_frames(connection, frames.c.id.in_(oldest.limit(_BATCH)))
         total += deleted
     with database.writing() as connection:
         for date in (alerts.c.created, seizures.c.received):

@@ -81,7 +81,7 @@ class Webhook:
     async def _post(self, row: AnyRow) -> None:
         """The outcome is the failure, if any. It never quotes the URL, which may be a secret."""
         try:
-            body = Alert.of(row).model_dump(mode="json", exclude={"delivered"})
+            body = Alert.of(row).model_dump(mode="json", exclude={"delivered", "acknowledged"})
             async with (
                 asyncio.timeout(_TIMEOUT_S),
                 httpx.AsyncClient(verify=self._tls, timeout=None) as client,

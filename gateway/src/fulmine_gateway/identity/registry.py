@@ -148,7 +148,9 @@ class Registry:
     def _active(self, name: str) -> Device:
         device = self.get(name)
         if device.revoked:
-            raise InputError(f"{name} is revoked; `device add {name}` enrols it with new keys")
+            raise InputError(
+                f"{name} is revoked; `device add {name} --out FILE` enrols it with new keys"
+            )
         return device
 
     def _extend(self, device: Device, keys: KeySet | None) -> dict[str, Any]:

@@ -51,6 +51,7 @@ class Stream:
     started: float
     status: dict[str, Any] | None
     synthetic: bool
+    deleted: int
 
     @property
     def missing(self) -> int:

@@ -34,6 +34,7 @@ class DeviceBook:
     missing: int = 0
     last_seen: float | None = None
     generation: int | None = None
+    deleted: int = 0
 
     def columns(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__slots__}

@@ -60,6 +60,11 @@ def _required(name: str, kind: Any) -> Column[Any]:
     return Column(name, kind, nullable=False)
 
 
+def _deleted() -> Column[Any]:
+    """How many of the `stored` frames have been deleted since."""
+    return Column("deleted", BigInteger, nullable=False, server_default="0")
+
+
 metadata = MetaData()
 
 devices = Table(
@@ -73,6 +78,7 @@ devices = Table(
     _required("missing", HugeCount),
     Column("last_seen", Double),
     Column("generation", Integer),  # of the keys that sealed the last new frame
+    _deleted(),
 )
 
 rejections = Table(
@@ -99,6 +105,7 @@ streams = Table(
     Column("status", JSON(none_as_null=True)),
     Column("status_sequence", U64),
     Column("synthetic", Boolean, nullable=False, server_default=false()),  # the demo's own EEG
+    _deleted(),
     Index("streams_identity", "stream", "device", unique=True),
     Index("streams_order", "device", "first_seen"),
 )
@@ -169,6 +176,8 @@ alerts = Table(
     _required("attempts", Integer),
     Column("due", Double),  # of the next try at the webhook; empty if there will be none
     Column("delivered", Double),
+    Column("acknowledged", Double),
+    Index("alerts_acknowledged", "acknowledged"),
     Index("alerts_due", "due"),
     Index("alerts_stream", "stream_id"),
     sqlite_autoincrement=True,  # receivers know an alert by its id, so none is used twice

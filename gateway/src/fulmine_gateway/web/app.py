@@ -30,7 +30,7 @@ def create_app(context: Context) -> ASGIApp:
     for module in routes.MODULES:
         app.include_router(module.router)
     app.mount("/static", StaticFiles(directory=STATIC))
-    return Gate(app, context.token)
+    return Gate(app, context.token, context.state.keys / "ended-logins")
 
 
 async def _explain(_request: Request, error: Exception) -> JSONResponse:

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import time
 from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime
 from fnmatch import fnmatchcase
 from typing import Literal
@@ -25,7 +26,21 @@ from fulmine_gateway.storage.update_states import DOWNLOADING, SILENCE_S, UNDER_
 # How many nodes update at once after the first few. One that stays silent frees its place.
 MAX_AT_ONCE = 16
 
+_STALLED_S = 3 * SILENCE_S
 _KEY = "rollouts.key"  # a copy of the database must not give away a model's weights
+_REFUSALS = {
+    "signature": "its bootloader did not accept the signature",
+    "not-newer": "it already runs this version or a later one",
+    "too-large": "it has no room for the file",
+    "damaged": "the file was damaged in its flash",
+    "not-an-image": "it does not take the file for an image",
+    "not-a-model": "it does not take the file for a model",
+    "cannot-seal": "it cannot encrypt the network's weights",
+    "wrong-kind": "the model is for another application",
+    "no-bootloader": "its firmware was not started by MCUboot",
+    "unknown-target": "its firmware does not know this kind of update",
+    "flash": "it could not write to its flash",
+}
 _ROLLOUTS = select(*(column for column in rollouts.c if column.name != "content"))
 
 
@@ -34,6 +49,7 @@ class Progress(BaseModel):
     state: str
     offset: int = Field(description="Bytes that the node has")
     reason: str
+    explanation: str = Field(description="The reason in words")
 
 
 class Rollout(BaseModel):
@@ -43,8 +59,10 @@ class Rollout(BaseModel):
     file_version: str
     size: int
     first: int = Field(description="How many nodes must install it before the rest get it")
-    state: Literal["running", "done", "stopped"]
-    reason: str
+    state: Literal["running", "done", "failed", "stopped"] = Field(
+        description="`failed` if it ended in refusals, and no device installed it"
+    )
+    reason: str = Field(description="Why it has stopped, is held up, or did not reach all")
     created: datetime
     devices: list[Progress]
 
@@ -171,14 +189,49 @@ def _cancel(connection: Connection, reason: str, *conditions: ColumnElement[bool
 
 def _describe(archive: Archive, row: AnyRow) -> Rollout:
     query = select(updates).where(updates.c.rollout_id == row.id).order_by(updates.c.place)
+    entries = archive.rows(query)
+    state, reason = row.state, row.reason
+    if state == "running":
+        reason = _hindrance(archive, entries, row.first)
+    elif state == "done":
+        state, reason = _outcome(entries)
     return Rollout(
         id=row.id,
         target="image" if row.target == Target.IMAGE else "model",
         file_version=row.version,
         size=row.size,
         first=row.first,
-        state=row.state,
-        reason=row.reason,
+        state=state,
+        reason=reason,
         created=moment(row.created),
-        devices=[Progress.model_validate(entry._asdict()) for entry in archive.rows(query)],
+        devices=[Progress(**entry._asdict(), explanation=_explain(entry)) for entry in entries],
     )
+
+
+def _explain(entry: AnyRow) -> str:
+    return _REFUSALS.get(entry.reason, entry.reason)
+
+
+def _hindrance(archive: Archive, entries: Sequence[AnyRow], first: int) -> str:
+    """Only a silent device among the first few holds up others."""
+    counts = Counter(entry.state for entry in entries)
+    if counts["installed"] >= first or not counts["waiting"]:
+        return ""
+    tried = [entry for entry in entries if entry.state in UNDER_WAY]
+    fleet = summarize(archive, [entry.device for entry in tried])
+    off = {entry.device for entry in fleet if entry.state not in ("streaming", "idle")}
+    silent = [e.device for e in tried if e.device in off or time.time() - e.heard > _STALLED_S]
+    if not silent:
+        return ""
+    return f"no answer from {', '.join(silent)}, which holds up {counts['waiting']} more"
+
+
+def _outcome(entries: Sequence[AnyRow]) -> tuple[str, str]:
+    """The state and the reason of a rollout that has nothing left to do."""
+    refused = [entry for entry in entries if entry.state == "refused"]
+    has_installed = any(entry.state == "installed" for entry in entries)
+    if not refused:
+        return ("done", "") if has_installed else ("stopped", _explain(entries[0]))
+    first, others = refused[0], f", and so did {len(refused) - 1} more" * (len(refused) > 1)
+    reason = f"{first.device} refused it ({_explain(first) or 'without a reason'}){others}"
+    return "done" if has_installed else "failed", reason

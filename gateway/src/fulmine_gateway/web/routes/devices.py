@@ -76,3 +76,9 @@ def retire_old_keys(gateway: Gateway, device: NamedDevice) -> None:
 def revoke_device(gateway: Gateway, device: NamedDevice) -> None:
     """Accept nothing more from a device. Its stored frames stay readable."""
     gateway.archive.registry.revoke(device.name)
+
+
+@router.post("/{name}/enrol")
+def enrol_again(gateway: Gateway, device: NamedDevice) -> dict[str, Any]:
+    """Take a revoked device back under new keys, and answer with its new device file."""
+    return gateway.archive.registry.add(device.name)

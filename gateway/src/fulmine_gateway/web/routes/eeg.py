@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
-from fulmine_gateway.features.alerts import moment
+from fulmine_gateway.features.alerts import is_real_time, moment
 from fulmine_gateway.features.eeg.edf import EdfExport
 from fulmine_gateway.features.eeg.recording import Recording, Span
 from fulmine_gateway.web.context import API, Document, Gateway, NamedStream, binary, download
@@ -25,6 +25,7 @@ class Outline(Document):
     rate_hz: float
     components: int = Field(description="Of the node's PCA; 0 if it sends exact samples")
     started: datetime = Field(description="The wall time of sample 0")
+    real_time: bool = Field(description="False if the node ran at full speed")
     first_sample: int
     end_sample: int
     seizures: list[Span] = Field(description=f"The last {_MAX_SEIZURES}, in seconds")
@@ -46,6 +47,7 @@ def get_outline(recording: StreamRecording) -> Outline:
         rate_hz=recording.rate_hz,
         components=recording.components,
         started=moment(recording.stream.started),
+        real_time=is_real_time(recording.stream.status),
         first_sample=recording.first,
         end_sample=recording.end,
         seizures=recording.seizures(_MAX_SEIZURES),
@@ -70,6 +72,7 @@ def get_edf(
 ) -> Response:
     """The recording, or a part of it, as EDF+ with seizures and gaps as annotations."""
     edf, stream = EdfExport(recording, start_s, duration_s), recording.stream
-    headers = download(f"{stream.device}-{stream_name(stream.stream)}.edf")
+    part = "" if start_s is None else f"-from-{start_s:.0f}s"
+    headers = download(f"{stream.device}-{stream_name(stream.stream)}{part}.edf")
     headers["content-length"] = str(edf.size)
     return StreamingResponse(edf, headers=headers, media_type="application/octet-stream")

@@ -10,7 +10,8 @@ from sqlalchemy import select
 from fulmine_gateway.features.alerts import moment
 from fulmine_gateway.features.eeg.recording import has_eeg
 from fulmine_gateway.payloads.status import Status
-from fulmine_gateway.storage.schema import gaps
+from fulmine_gateway.storage.archive import holds
+from fulmine_gateway.storage.schema import POSITIONED, gaps
 from fulmine_gateway.web.context import (
     API,
     STREAM_PATTERN,
@@ -29,6 +30,7 @@ class StreamEntry(BaseModel):
     stream: str
     started: datetime = Field(description="The latest time at which it can have begun")
     stored: int
+    deleted: int
     missing: int
     has_eeg: bool
     synthetic: bool = Field(description="It holds the demo's made-up EEG")
@@ -56,16 +58,19 @@ def list_streams(
     device: NamedDevice,
     cursor: Annotated[str | None, Query(pattern=STREAM_PATTERN)] = None,
     limit: Limit = 100,
+    eeg: Annotated[bool, Query(description="Only those that hold EEG")] = False,
 ) -> StreamPage:
     """Streams, newest first. A node begins one at every reset."""
     archive = gateway.archive
     after = archive.stream(device.name, int(cursor, 16)) if cursor else None
-    found = archive.streams(device.name, newest_first=True, after=after, limit=limit + 1)
+    wanted = [holds(POSITIONED)] if eeg else []
+    found = archive.streams(device.name, *wanted, newest_first=True, after=after, limit=limit + 1)
     page = [
         StreamEntry(
             stream=stream_name(stream.stream),
             started=moment(stream.started),
             stored=stream.stored,
+            deleted=stream.deleted,
             missing=stream.missing,
             has_eeg=has_eeg(archive, stream),
             synthetic=stream.synthetic,

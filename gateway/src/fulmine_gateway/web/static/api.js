@@ -1,7 +1,7 @@
 // Calls to the gateway. Paths are relative, so the dashboard also works behind a path prefix.
 
 export const apiUrl = (path, query = {}) => {
-  const given = Object.entries(query).filter(([, value]) => value != null);
+  const given = Object.entries({ ...query, login: 1 }).filter(([, value]) => value != null);
   return `api/v1/${path}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
 };
 
