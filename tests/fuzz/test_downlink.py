@@ -5,6 +5,7 @@ from collections import Counter
 
 from fulmine_base.model import Kind as ModelKind
 from fulmine_base.model import Model
+from fulmine_gateway.payloads import command as wire_command
 from fulmine_gateway.payloads import status, update
 from fulmine_gateway.wire import frame
 from fulmine_gateway.wire.frame import Kind
@@ -105,7 +106,7 @@ class GarblingBoard(Board):
         """The application must get each fresh, authentic command, and nothing else."""
         kind, payload = self._open(message)
         if kind != Kind.ACK:
-            payload = update.command(self.counter + 1, payload[9:])
+            payload = wire_command.encode(self.counter + 1, payload[9:])
         message = self._garble(kind, payload)
         (kind, payload), expected = self._open(message), []
         counter = int.from_bytes(payload[1:9], "little")

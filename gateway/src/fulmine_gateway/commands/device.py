@@ -16,6 +16,7 @@ from fulmine_gateway.commands import (
     NameArgument,
     StateOption,
     open_archive,
+    send,
 )
 from fulmine_gateway.identity.state import State
 
@@ -36,7 +37,11 @@ KeysOption = Annotated[
     ),
 ]
 
-devices = typer.Typer(help="Enrol devices and manage their keys.", no_args_is_help=True)
+devices = typer.Typer(
+    help="Enrol devices, manage their keys, and send them commands.", no_args_is_help=True
+)
+devices.command()(send.send)
+devices.command("commands")(send.list_commands)
 
 
 @devices.command()

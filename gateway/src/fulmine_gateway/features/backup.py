@@ -14,6 +14,7 @@ from typing import IO
 from fulmine_base import files
 from fulmine_base.errors import InputError
 from fulmine_base.outputs import DATABASE, STATE_KEPT
+from fulmine_gateway.features.commands import queue
 from fulmine_gateway.identity.state import State
 from fulmine_gateway.storage import transfer
 from fulmine_gateway.storage.database import Database
@@ -63,6 +64,8 @@ def restore(source: IO[bytes], folder: Path, url: str | None) -> None:
         staged = State(scratch)
         _unpack(source, staged.path)
         with closing(transfer.open_file(staged.sqlite)) as saved:
+            with saved.writing() as connection:
+                queue.give_up(connection, [node.name for node in staged.path.glob(f"{_NODES}/*")])
             if url:
                 # The backup's settings name the original's database, which is not ours to judge.
                 with closing(Database(staged, url, may_be_new=True)) as target:

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from fulmine_base.errors import InputError
 from fulmine_gateway.features.alerts import count_open, moment
@@ -15,7 +15,7 @@ from fulmine_gateway.identity.registry import Device, Registry
 from fulmine_gateway.payloads.status import Status
 from fulmine_gateway.storage.archive import Archive, Counters
 from fulmine_gateway.storage.database import AnyRow
-from fulmine_gateway.storage.schema import devices, streams
+from fulmine_gateway.storage.schema import commands, devices, streams
 
 _STREAMING_S = 10
 _IDLE_S = 150  # a running node sends its status every minute
@@ -32,6 +32,13 @@ _LATEST_STATUS = (
     .scalar_subquery()
     .label("status")
 )
+_COMMANDS_WAITING = (
+    select(func.count())
+    .where(commands.c.device == devices.c.name, commands.c.state == "waiting")
+    .scalar_subquery()
+    .label("commands_waiting")
+)
+_FLEET = select(devices, _LATEST_STATUS, _COMMANDS_WAITING)
 
 
 class Summary(BaseModel):
@@ -50,13 +57,14 @@ class Summary(BaseModel):
         description="With two accepted key sets: `rotated` if its last frame used the newer one"
     )
     status: Status | None = Field(description="Its latest status frame")
+    commands_waiting: int
 
 
 def summarize(archive: Archive, names: Sequence[str]) -> list[Summary]:
     rows: dict[str, AnyRow] = {}
     for at in range(0, len(names), _NAMES_PER_QUERY):
         wanted = devices.c.name.in_(names[at : at + _NAMES_PER_QUERY])
-        rows |= {r.name: r for r in archive.rows(select(devices, _LATEST_STATUS).where(wanted))}
+        rows |= {r.name: r for r in archive.rows(_FLEET.where(wanted))}
     alerts = count_open(archive)
     return [_summary(archive.registry, name, rows.get(name), alerts.get(name, 0)) for name in names]
 
@@ -76,6 +84,7 @@ def _summary(registry: Registry, name: str, row: AnyRow | None, alerts: int) -> 
         deleted=row.deleted if row else 0,
         unacknowledged=alerts,
         status=row.status if row else None,
+        commands_waiting=row.commands_waiting if row else 0,
         **asdict(Counters.of(row)),
     )
 

@@ -37,6 +37,8 @@ class Relay:
 
     def __init__(self, connect: Callable[[], Link], registry: Registry, intake: Intake) -> None:
         self.connected = threading.Event()
+        # Told whose frames were just committed. What it sends goes before their acknowledgements.
+        self.on_heard: Callable[[set[str]], None] = lambda devices: None
         self._connect = connect
         self._registry = registry
         self._intake = intake
@@ -131,8 +133,14 @@ class Relay:
         for arrival in arrivals:
             header = arrival.header
             self._unacknowledged[arrival.device].append((header.stream, header.sequence))
+        try:
+            self.on_heard({arrival.device for arrival in arrivals})
+        except Exception:
+            log.exception("cannot answer the nodes")  # which must not cost them their receipts
 
     def _transmit(self, link: Link) -> None:
+        while self._outbox:
+            self._publish(link, *self._outbox.popleft())
         if not link.is_behind or time.monotonic() - self._waiting_since > _ACK_DELAY_S:
             while self._unacknowledged:
                 device, identities = self._unacknowledged.popitem()
@@ -140,8 +148,6 @@ class Relay:
                 for at in range(0, len(ranges), ack.MAX_RANGES):
                     payload = ack.encode(ranges[at : at + ack.MAX_RANGES])
                     self._publish(link, device, Kind.ACK, payload)
-        while self._outbox:
-            self._publish(link, *self._outbox.popleft())
         link.flush()
 
     def _publish(self, link: Link, name: str, kind: int, payload: bytes) -> None:

@@ -8,6 +8,7 @@ VERSION = 1
 
 _Text = Annotated[str, Field(max_length=128)]
 _U64 = Annotated[int, Field(ge=0, lt=2**64)]
+_Amount = Annotated[float, Field(ge=0, le=2**64)]
 
 
 class Status(BaseModel):
@@ -29,6 +30,11 @@ class Status(BaseModel):
     max_downlink: _U64 = 0
     image_version: _Text = ""
     model_version: _U64 = 0
+    takes_commands: bool = True
+    modelled_s: _Amount | None = Field(None, description="Since the board was switched on")
+    energy_uj: _Amount | None = Field(None, description="Modelled, over that time")
+    regions_uj: dict[_Text, _Amount] = Field({}, max_length=64, description="Parts of that energy")
+    power_mw: _Amount | None = Field(None, description="The latest mean, over 10 s or more")
 
 
 def decode(payload: bytes) -> Status:

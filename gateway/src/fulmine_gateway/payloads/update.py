@@ -9,7 +9,6 @@ from pydantic import BaseModel, ConfigDict, Field
 VERSION = 1
 CHUNK_BYTES = 4000
 
-_COMMAND = struct.Struct("<BQ")  # version, counter
 _OFFER = struct.Struct("<QBI32s")  # id, target, size, SHA-256
 _CHUNK = struct.Struct("<QIB")  # id, offset, whether to report
 
@@ -28,10 +27,6 @@ class Report(BaseModel):
     ]
     offset: Annotated[int, Field(ge=0, lt=2**32)] = 0
     reason: Annotated[str, Field(pattern="^[ -~]{0,128}$")] = ""
-
-
-def command(counter: int, body: bytes) -> bytes:
-    return _COMMAND.pack(VERSION, counter) + body
 
 
 def offer(update: int, target: Target, size: int, sha256: bytes) -> bytes:

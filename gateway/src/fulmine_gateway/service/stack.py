@@ -11,6 +11,7 @@ from pathlib import Path
 
 from fulmine_base.errors import FulmineError
 from fulmine_gateway.features import retention
+from fulmine_gateway.features.commands import dispatcher
 from fulmine_gateway.features.updates import courier
 from fulmine_gateway.features.webhook import Webhook
 from fulmine_gateway.identity.pki import Authority
@@ -131,7 +132,10 @@ def serve_gateway(
 
         connect = partial(Link, Authority(state), broker_host, broker_port)
         relay = stack.enter_context(closing(Relay(connect, registry, Intake(registry, database))))
+        commands = dispatcher.Dispatcher(archive, relay.send)
+        relay.on_heard = commands.answer
         stack.enter_context(repeating("relay", relay.step, 0))
+        stack.enter_context(repeating("commands", commands.step, dispatcher.INTERVAL_S))
         sender = courier.Courier(archive, relay.send)
         stack.enter_context(repeating("updates", sender.step, courier.INTERVAL_S))
 

@@ -35,6 +35,7 @@ class DeviceBook:
     last_seen: float | None = None
     generation: int | None = None
     deleted: int = 0
+    command_counter: int | None = None
 
     def columns(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self.__slots__}
@@ -104,6 +105,9 @@ class Ledger:
             ]
             insert_rows(self.connection, streams, rows)
             self._load_streams(dict.fromkeys(unknown))
+
+    def device(self, name: str) -> DeviceBook:
+        return self._devices[name]
 
     def stream(self, device: str, stream: int) -> StreamBook:
         if (device, stream) not in self._streams:

@@ -79,6 +79,7 @@ devices = Table(
     Column("last_seen", Double),
     Column("generation", Integer),  # of the keys that sealed the last new frame
     _deleted(),
+    Column("command_counter", U64),  # the last one given out
 )
 
 rejections = Table(
@@ -215,4 +216,21 @@ updates = Table(
     Index("updates_rollout", "rollout_id", "place"),
     Index("updates_device", "device"),
     Index("updates_due", "due"),
+)
+
+commands = Table(
+    "commands",
+    metadata,
+    _id(),
+    Column("device", ForeignKey("devices.name"), nullable=False),
+    _required("counter", U64),
+    _required("kind", SmallInteger),
+    _required("size", Integer),
+    _required("state", String),
+    _required("created", Double),
+    Column("settled", Double),
+    Column("due", Double),  # of the next try; only a device's oldest waiting command has one
+    Column("body", LargeBinary),  # encrypted, and dropped once it is settled
+    Index("commands_device", "device", "state"),
+    Index("commands_due", "due"),
 )

@@ -62,7 +62,8 @@ def upload(limit: int) -> Any:
             async for piece in request.stream():
                 body += piece
                 if len(body) > limit:
-                    raise HTTPException(413, f"this upload has at most {limit >> 20} MB")
+                    size = f"{limit >> 20} MB" if limit >> 20 else f"{limit:,} bytes"
+                    raise HTTPException(413, f"this upload has at most {size}")
         except ClientDisconnect:
             raise HTTPException(400, "the upload was broken off") from None
         return bytes(body)

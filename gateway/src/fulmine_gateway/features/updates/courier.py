@@ -6,8 +6,10 @@ from functools import lru_cache, partial
 
 from sqlalchemy import or_, select, update
 
-from fulmine_gateway.features.fleet import summarize
+from fulmine_gateway.features.commands import queue
+from fulmine_gateway.features.commands.counters import reserving
 from fulmine_gateway.features.updates.rollouts import advance, content
+from fulmine_gateway.payloads import command
 from fulmine_gateway.payloads import update as wire
 from fulmine_gateway.storage.archive import Archive
 from fulmine_gateway.storage.database import AnyRow
@@ -18,7 +20,6 @@ from fulmine_gateway.wire.frame import Kind
 INTERVAL_S = 0.1
 
 _BURST_BYTES = 12 * wire.CHUNK_BYTES
-_MAX_COUNTER = 2**64 - 1
 _RUNNING = select(rollouts.c.id).where(rollouts.c.state == "running")
 _PENDING = select(updates, *rollouts.c["target", "size", "sha256"]).join_from(updates, rollouts)
 
@@ -27,7 +28,6 @@ class Courier:
     def __init__(self, archive: Archive, send: Callable[[str, int, bytes], None]) -> None:
         self._archive = archive
         self._send = send
-        self._counters: dict[str, int] = {}
         self._content = lru_cache(maxsize=4)(partial(content, archive))
 
     def step(self) -> None:
@@ -48,14 +48,12 @@ class Courier:
             return connection.execute(unchanged.values(due=time.time() + SILENCE_S)).rowcount == 1
 
     def _serve(self, row: AnyRow) -> None:
-        (summary,) = summarize(self._archive, [row.device])
-        taken = summary.status.command_counter if summary.status else 0
-        # Microseconds rise across restarts and gateways. The node's own count covers a clock
-        # that was set back.
-        counter = max(time.time_ns() // 1000, taken, self._counters.get(row.device, 0))
-        for kind, body in self._commands(row):
-            counter = self._counters[row.device] = min(counter + 1, _MAX_COUNTER)
-            self._send(row.device, kind, wire.command(counter, body))
+        burst = self._commands(row)
+        with reserving(self._archive, row.device, len(burst)) as (connection, counters):
+            if queue.count_waiting(connection, row.device):
+                return  # after these counters, the node would refuse that command's
+        for counter, (kind, body) in zip(counters, burst, strict=True):
+            self._send(row.device, kind, command.encode(counter, body))
 
     def _commands(self, row: AnyRow) -> list[tuple[Kind, bytes]]:
         """Chunks in answer to a report that asks for them; after a silence, the offer again."""

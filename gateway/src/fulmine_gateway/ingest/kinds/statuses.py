@@ -2,6 +2,7 @@
 
 from sqlalchemy import select, update
 
+from fulmine_gateway.ingest.kinds import commands
 from fulmine_gateway.payloads import status
 from fulmine_gateway.storage.ledger import Arrival, Ledger
 from fulmine_gateway.storage.schema import streams
@@ -12,6 +13,7 @@ _INSTANT_S = 0.001
 def index(ledger: Ledger, arrivals: list[Arrival]) -> None:
     for arrival in arrivals:
         _note(ledger, arrival)
+    commands.index(ledger, arrivals)
 
 
 def _note(ledger: Ledger, arrival: Arrival) -> None:

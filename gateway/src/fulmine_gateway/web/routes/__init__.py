@@ -2,6 +2,7 @@
 
 from fulmine_gateway.web.routes import (
     alerts,
+    commands,
     dashboard,
     devices,
     eeg,
@@ -18,6 +19,7 @@ from fulmine_gateway.web.routes import (
 
 MODULES = (
     alerts,
+    commands,
     dashboard,
     devices,
     eeg,

@@ -1,0 +1,1 @@
+"""An application's commands: kept until their node has taken them, and run once."""
