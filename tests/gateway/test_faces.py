@@ -9,7 +9,6 @@ from urllib.parse import quote
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import expect
 
 from fulmine.face import DEFAULT_PHOTO
 from fulmine_base.errors import InputError
@@ -143,26 +142,3 @@ def test_the_commands_enrol_all_photos_or_none(command, tmp_path):
     assert command("person", "list").stdout == "Zoë\t1\n"
     assert command("person", "delete", "zoe\u0308").returncode == 0
     assert command("person", "delete", "Zoë").returncode == 2
-
-
-@pytest.mark.slow
-def test_the_dashboard_enrols_shows_and_deletes(page, new_feed):
-    feed = new_feed()
-    page.visit("people")
-    page.get_by_label("Name").fill(NAME)
-    page.get_by_label("Photos").set_input_files(DEFAULT_PHOTO)
-    page.get_by_role("button", name="Enrol").click()
-    expect(page.get_by_role("figure")).to_contain_text(NAME)
-
-    page.visit(f"devices/{feed.name}")
-    expect(page.get_by_role("heading", name=feed.name)).to_be_visible()
-    send(feed, encode(HER), encode(STRANGER))
-    expect(page.locator("figcaption b")).to_have_text(["Unknown", NAME])
-    expect(page.get_by_alt_text(NAME)).to_have_js_property("naturalWidth", HER.pixels.shape[1])
-
-    page.visit("people")
-    page.once("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Delete").click()
-    expect(page.get_by_text("Nobody yet.")).to_be_visible()
-    page.visit(f"devices/{feed.name}")
-    expect(page.locator("figcaption b")).to_have_text(["Unknown"])

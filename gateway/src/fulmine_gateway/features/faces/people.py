@@ -8,6 +8,7 @@ import logging
 import threading
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -100,15 +101,15 @@ class People:
     def all(self) -> list[Person]:
         with self._lock:
             known = {}
-            for path in self._folder.glob("*.json"):
-                try:
-                    status = path.stat()
-                    key = path, status.st_mtime_ns, status.st_size
-                    known[key] = self._known[key] if key in self._known else self._try(path)
-                except FileNotFoundError:
-                    continue
+            for key in self._versions():
+                with suppress(FileNotFoundError):
+                    known[key] = self._known[key] if key in self._known else self._try(key[0])
             self._known = known
         return sorted(filter(None, known.values()), key=lambda person: person.name.casefold())
+
+    def revision(self) -> str:
+        """Changes whenever anyone is enrolled, changed or deleted. It opens no file."""
+        return hashlib.sha256(repr(self._versions()).encode()).hexdigest()[:16]
 
     def get(self, name: str) -> Person:
         try:
@@ -133,6 +134,14 @@ class People:
         with self._state.editing():
             self._path(name).unlink(missing_ok=True)
         self.all()  # forgets their vectors
+
+    def _versions(self) -> list[tuple[Path, int, int]]:
+        versions = []
+        for path in sorted(self._folder.glob("*.json")):
+            with suppress(FileNotFoundError):
+                status = path.stat()
+                versions.append((path, status.st_mtime_ns, status.st_size))
+        return versions
 
     def _try(self, path: Path) -> Person | None:
         """One person's damaged file must not hide the others."""

@@ -26,11 +26,11 @@ def _people_in(folder: Path) -> People:
     return People(State(folder))
 
 
-def _people(gateway: Gateway) -> People:
+def people_of(gateway: Gateway) -> People:
     return _people_in(gateway.state.path)
 
 
-Enrolled = Annotated[People, Depends(_people)]
+Enrolled = Annotated[People, Depends(people_of)]
 
 
 class PersonEntry(BaseModel):
