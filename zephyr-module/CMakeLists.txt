@@ -33,5 +33,6 @@ endif()
 
 add_subdirectory(${FULMINE_DIR}/drivers drivers)
 add_subdirectory(boot)
+add_subdirectory(parts)
 add_subdirectory(port)
 add_subdirectory(virtio)

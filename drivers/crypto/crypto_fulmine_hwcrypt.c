@@ -6,34 +6,59 @@
 
 #include <errno.h>
 
+#include <zephyr/logging/log.h>
+
 #include <fulmine/hal/hwcrypt.h>
+#include <fulmine/instance.h>
 #include <fulmine/l1.h>
 #include <fulmine/l1_layout.h>
 #include <fulmine/sleep.h>
 
 #include "crypto_fulmine.h"
 
-#define BASE DT_INST_REG_ADDR(0)
+LOG_MODULE_REGISTER(crypto_fulmine_hwcrypt, CONFIG_CRYPTO_LOG_LEVEL);
 
-static struct crypto_fulmine_data hwcrypt_data;
-static K_SEM_DEFINE(finished, 0, 1);
+struct hwcrypt_config {
+	/* First, for the code that all backends share. */
+	struct crypto_fulmine_backend backend;
+	uintptr_t base;
+	/* FULMINE_L1_TILE_SIZE bytes that are this engine's alone. */
+	void *tile;
+	void (*connect_irq)(void);
+};
 
-static void hwcrypt_isr(const void *unused)
+struct hwcrypt_data {
+	/* First, likewise. */
+	struct crypto_fulmine_data common;
+	struct k_sem finished;
+	unsigned int power_losses;
+};
+
+static uintptr_t base_of(const struct device *dev)
 {
-	ARG_UNUSED(unused);
-	fulmine_hal_job_irq_enable(BASE, 0);
-	if (fulmine_hal_job_irq_clear(BASE) != 0) {
-		k_sem_give(&finished);
+	return ((const struct hwcrypt_config *)dev->config)->base;
+}
+
+static void hwcrypt_isr(const struct device *dev)
+{
+	struct hwcrypt_data *data = dev->data;
+
+	fulmine_hal_job_irq_enable(base_of(dev), 0);
+	if (fulmine_hal_job_irq_clear(base_of(dev)) != 0) {
+		k_sem_give(&data->finished);
 	}
 }
 
-static int sleep_until_finished(uint32_t job, void *unused)
+static int sleep_until_finished(uint32_t job, void *context)
 {
+	const struct device *dev = context;
+	struct hwcrypt_data *data = dev->data;
+
 	ARG_UNUSED(job);
-	ARG_UNUSED(unused);
-	fulmine_hal_job_irq_enable(BASE, FULMINE_JOB_IRQ_ENABLE_ONE);
-	if (fulmine_sleep_on(&finished, K_MSEC(CONFIG_FULMINE_HWCRYPT_TIMEOUT_MS)) != 0) {
-		fulmine_hal_job_irq_enable(BASE, 0);
+	fulmine_hal_job_irq_enable(base_of(dev), FULMINE_JOB_IRQ_ENABLE_ONE);
+	if (fulmine_sleep_on(&data->finished, K_MSEC(CONFIG_FULMINE_HWCRYPT_TIMEOUT_MS)) != 0) {
+		fulmine_hal_job_irq_enable(base_of(dev), 0);
+		LOG_ERR("%s: the interrupt did not come", dev->name);
 		return -ETIMEDOUT;
 	}
 	return 0;
@@ -47,6 +72,9 @@ static bool worth_sleeping(const struct crypto_fulmine_session *session, size_t 
 
 static int run(const struct crypto_fulmine_session *session, struct fulmine_hal_hwcrypt_op op)
 {
+	const struct device *dev = session->dev;
+	const struct hwcrypt_config *config = dev->config;
+	struct hwcrypt_data *data = dev->data;
 	void *tile = NULL;
 
 	if (op.length > FULMINE_L1_TILE_SIZE) {
@@ -56,19 +84,21 @@ static int run(const struct crypto_fulmine_session *session, struct fulmine_hal_
 		tile = op.staging_size > FULMINE_L1_TILE_SIZE ? fulmine_l1_alloc(op.staging_size)
 							      : NULL;
 	}
-	op.staging = tile != NULL ? tile : (void *)FULMINE_L1_TILE;
+	op.staging = tile != NULL ? tile : config->tile;
 	op.staging_size = tile != NULL ? op.staging_size : FULMINE_L1_TILE_SIZE;
 	if (worth_sleeping(session, op.length)) {
 		/* Jobs that were awaited by stalling have left their flag set. */
-		fulmine_hal_job_irq_clear(BASE);
-		k_sem_reset(&finished);
+		fulmine_hal_job_irq_clear(config->base);
+		k_sem_reset(&data->finished);
 		op.sleep = sleep_until_finished;
+		op.context = (void *)dev;
 	}
-	int error = fulmine_hal_hwcrypt_run(&op);
+	int error = fulmine_hal_hwcrypt_run_at(config->base, &op);
 
 	if (error != 0) {
 		/* No job may write to the tile once it is someone else's. */
-		fulmine_hal_hwcrypt_clear();
+		fulmine_hal_hwcrypt_clear_at(config->base);
+		LOG_DBG("%s: the operation failed (%d)", dev->name, error);
 	}
 	if (tile != NULL) {
 		fulmine_l1_free(tile);
@@ -139,7 +169,7 @@ static int hwcrypt_extension(const struct crypto_fulmine_job *job)
 							session->sponge.rounds);
 	}
 	if (job->has_iv) {
-		fulmine_hal_hwcrypt_iv(job->iv);
+		fulmine_hal_hwcrypt_iv_at(base_of(session->dev), job->iv);
 	} else if (job->op == OP_XTS) {
 		op.config |= FULMINE_HWCRYPT_CONFIG_RESUME;
 	}
@@ -156,56 +186,63 @@ static bool hwcrypt_supports(enum crypto_fulmine_op op, size_t key_length)
 
 static int hwcrypt_load(const struct device *dev, const struct crypto_fulmine_session *session)
 {
-	ARG_UNUSED(dev);
 	if (session->flags & CAP_OPAQUE_KEY_HNDL) {
 		/* A slot with a shorter key must not leave half of another session's in place. */
-		fulmine_hal_hwcrypt_clear();
-		return fulmine_hal_hwcrypt_key_slot(session->key_slot);
+		fulmine_hal_hwcrypt_clear_at(base_of(dev));
+		return fulmine_hal_hwcrypt_key_slot_at(base_of(dev), session->key_slot);
 	}
-	fulmine_hal_hwcrypt_key(session->key, session->key_length);
+	fulmine_hal_hwcrypt_key_at(base_of(dev), session->key, session->key_length);
 	return 0;
 }
 
 static void hwcrypt_unload(const struct device *dev)
 {
-	ARG_UNUSED(dev);
-	fulmine_hal_hwcrypt_clear();
+	fulmine_hal_hwcrypt_clear_at(base_of(dev));
 }
 
 static void hwcrypt_hold(const struct device *dev, bool hold)
 {
-	static unsigned int power_losses;
+	struct hwcrypt_data *data = dev->data;
 
-	ARG_UNUSED(dev);
 	if (!hold) {
 		fulmine_cluster_release();
 		return;
 	}
 	fulmine_cluster_hold();
-	if (power_losses != fulmine_cluster_power_losses()) {
-		power_losses = fulmine_cluster_power_losses();
-		hwcrypt_data.loaded = NULL;
+	if (data->power_losses != fulmine_cluster_power_losses()) {
+		data->power_losses = fulmine_cluster_power_losses();
+		data->common.loaded = NULL;
 	}
 }
 
 static int hwcrypt_init(const struct device *dev)
 {
-	ARG_UNUSED(dev);
-	k_mutex_init(&hwcrypt_data.lock);
-	IRQ_CONNECT(DT_INST_IRQN(0), DT_INST_IRQ(0, priority), hwcrypt_isr, NULL, 0);
-	irq_enable(DT_INST_IRQN(0));
+	const struct hwcrypt_config *config = dev->config;
+	struct hwcrypt_data *data = dev->data;
+
+	k_mutex_init(&data->common.lock);
+	k_sem_init(&data->finished, 0, 1);
+	config->connect_irq();
 	return 0;
 }
 
-static const struct crypto_fulmine_backend hwcrypt_backend = {
-	.key_caps = CAP_RAW_KEY | CAP_OPAQUE_KEY_HNDL,
-	.supports = hwcrypt_supports,
-	.hold = hwcrypt_hold,
-	.load = hwcrypt_load,
-	.unload = hwcrypt_unload,
-	.ecb = hwcrypt_ecb,
-	.extension = hwcrypt_extension,
-};
+#define HWCRYPT_DEFINE(inst)                                                                       \
+	FULMINE_IRQ_CONNECTOR_DEFINE(inst, hwcrypt_isr)                                            \
+	static const struct hwcrypt_config hwcrypt_config_##inst = {                               \
+		.backend.key_caps = CAP_RAW_KEY | CAP_OPAQUE_KEY_HNDL,                             \
+		.backend.supports = hwcrypt_supports,                                              \
+		.backend.hold = hwcrypt_hold,                                                      \
+		.backend.load = hwcrypt_load,                                                      \
+		.backend.unload = hwcrypt_unload,                                                  \
+		.backend.ecb = hwcrypt_ecb,                                                        \
+		.backend.extension = hwcrypt_extension,                                            \
+		.base = DT_INST_REG_ADDR(inst),                                                    \
+		.tile = (void *)(FULMINE_L1_TILE + (inst)*FULMINE_L1_TILE_SIZE),                   \
+		.connect_irq = FULMINE_IRQ_CONNECTOR(inst),                                        \
+	};                                                                                         \
+	static struct hwcrypt_data hwcrypt_data_##inst;                                            \
+	DEVICE_DT_INST_DEFINE(inst, hwcrypt_init, NULL, &hwcrypt_data_##inst,                      \
+			      &hwcrypt_config_##inst, POST_KERNEL, CONFIG_CRYPTO_INIT_PRIORITY,    \
+			      &crypto_fulmine_api);
 
-DEVICE_DT_INST_DEFINE(0, hwcrypt_init, NULL, &hwcrypt_data, &hwcrypt_backend, POST_KERNEL,
-		      CONFIG_CRYPTO_INIT_PRIORITY, &crypto_fulmine_api);
+DT_INST_FOREACH_STATUS_OKAY(HWCRYPT_DEFINE)

@@ -2,7 +2,11 @@
 
 /* What every driver of the class shares: the checks and the queue. */
 
+#include <zephyr/logging/log.h>
+
 #include <fulmine/drivers/nn.h>
+
+LOG_MODULE_REGISTER(fulmine_nn, CONFIG_FULMINE_NN_LOG_LEVEL);
 
 static bool has(uint32_t mask, unsigned int bit)
 {
@@ -15,6 +19,8 @@ static int check(const struct device *dev, const struct fulmine_convolution *lay
 	const struct fulmine_nn_caps caps = fulmine_nn_get_caps(dev);
 
 	if (!has(caps.filter_sizes, layer->size) || !has(caps.weight_bits, layer->weight_bits)) {
+		LOG_ERR("%s: no filter of size %u with weights of %u bits", dev->name, layer->size,
+			layer->weight_bits);
 		return -ENOTSUP;
 	}
 	return fulmine_convolution_check(layer, checked);

@@ -2,111 +2,154 @@
 
 #define DT_DRV_COMPAT fulmine_hwce
 
+#include <zephyr/logging/log.h>
+
 #include <fulmine/drivers/nn.h>
 #include <fulmine/hal/hwce.h>
+#include <fulmine/instance.h>
 #include <fulmine/sleep.h>
 
 #include "hwce_layer.h"
 
-#define BASE DT_INST_REG_ADDR(0)
+LOG_MODULE_DECLARE(fulmine_nn, CONFIG_FULMINE_NN_LOG_LEVEL);
 
-static K_MUTEX_DEFINE(lock);
-static K_SEM_DEFINE(drained, 0, 1);
-/* Layers of fulmine_hwce_start() are under way, and keep the engine taken. */
-static bool queued;
+struct hwce_config {
+	uintptr_t base;
+	void (*connect_irq)(void);
+};
 
-static void hwce_isr(const void *unused)
+struct hwce_data {
+	struct k_mutex lock;
+	struct k_sem drained;
+	/* Layers of fulmine_hwce_start() are under way, and keep the engine taken. */
+	bool queued;
+};
+
+static uintptr_t base_of(const struct device *dev)
 {
-	ARG_UNUSED(unused);
-	fulmine_hal_job_irq_enable(BASE, 0);
-	fulmine_hal_job_irq_clear(BASE);
-	k_sem_give(&drained);
+	return ((const struct hwce_config *)dev->config)->base;
 }
 
-static int sleep_until_drained(void)
+static void hwce_isr(const struct device *dev)
 {
-	uint32_t last = fulmine_hal_job_last(BASE);
+	struct hwce_data *data = dev->data;
 
-	while (!fulmine_hal_job_done(BASE, last)) {
-		fulmine_hal_job_irq_enable(BASE, FULMINE_JOB_IRQ_ENABLE_ALL);
-		if (fulmine_sleep_on(&drained, K_MSEC(CONFIG_FULMINE_HWCE_TIMEOUT_MS)) != 0) {
-			fulmine_hal_job_irq_enable(BASE, 0);
-			fulmine_hal_hwce_clear();
+	fulmine_hal_job_irq_enable(base_of(dev), 0);
+	fulmine_hal_job_irq_clear(base_of(dev));
+	k_sem_give(&data->drained);
+}
+
+static int sleep_until_drained(const struct device *dev)
+{
+	struct hwce_data *data = dev->data;
+	uintptr_t base = base_of(dev);
+	uint32_t last = fulmine_hal_job_last(base);
+
+	while (!fulmine_hal_job_done(base, last)) {
+		fulmine_hal_job_irq_enable(base, FULMINE_JOB_IRQ_ENABLE_ALL);
+		if (fulmine_sleep_on(&data->drained, K_MSEC(CONFIG_FULMINE_HWCE_TIMEOUT_MS)) != 0) {
+			fulmine_hal_job_irq_enable(base, 0);
+			fulmine_hal_hwce_clear_at(base);
+			LOG_ERR("%s: the interrupt did not come", dev->name);
 			return -ETIMEDOUT;
 		}
 	}
 	return 0;
 }
 
-static int stall(void)
+static int start(const void *dev, const struct fulmine_convolution *layer)
 {
-	return fulmine_hal_job_finish(BASE);
+	return fulmine_hwce_layer_start(base_of(dev), layer);
 }
 
-static int sleep_then_stall(void)
+static int stall(const void *context)
 {
-	int slept = sleep_until_drained();
-	int error = stall();
+	const struct device *dev = context;
+	int error = fulmine_hal_job_finish(base_of(dev));
+
+	if (error != 0) {
+		LOG_ERR("%s: the engine refused a job (%d)", dev->name, error);
+	}
+	return error;
+}
+
+static int sleep_then_stall(const void *dev)
+{
+	int slept = sleep_until_drained(dev);
+	int error = stall(dev);
 
 	return slept != 0 ? slept : error;
 }
 
-static void take(void)
+static void take(struct hwce_data *data)
 {
-	k_mutex_lock(&lock, K_FOREVER);
+	k_mutex_lock(&data->lock, K_FOREVER);
 	fulmine_cluster_hold();
 }
 
-static void give(void)
+static void give(struct hwce_data *data)
 {
 	fulmine_cluster_release();
-	k_mutex_unlock(&lock);
+	k_mutex_unlock(&data->lock);
 }
 
 static int hwce_convolve(const struct device *dev, struct fulmine_convolution *layer,
 			 bool background)
 {
-	take();
+	const struct fulmine_convolution_engine engine = {
+		.start = start,
+		.wait = background ? sleep_then_stall : stall,
+		.context = dev,
+	};
 
-	int error = fulmine_convolution_tiled_on(layer, fulmine_hwce_layer_start,
-						 background ? sleep_then_stall : stall);
+	take(dev->data);
 
-	give();
+	int error = fulmine_convolution_tiled_on(layer, &engine);
+
+	give(dev->data);
 	return error;
 }
 
 int fulmine_hwce_start(const struct device *dev, const struct fulmine_convolution *layer)
 {
-	take();
+	struct hwce_data *data = dev->data;
 
-	int error = fulmine_hwce_layer_start(layer);
+	take(data);
 
-	if (queued || error != 0) {
-		give();
+	int error = start(dev, layer);
+
+	if (data->queued || error != 0) {
+		give(data);
 	} else {
-		queued = true;
+		data->queued = true;
 	}
 	return error;
 }
 
 int fulmine_hwce_wait(const struct device *dev)
 {
-	take();
+	struct hwce_data *data = dev->data;
 
-	int error = stall();
+	take(data);
 
-	if (queued) {
-		queued = false;
-		give();
+	int error = stall(dev);
+
+	if (data->queued) {
+		data->queued = false;
+		give(data);
 	}
-	give();
+	give(data);
 	return error;
 }
 
 static int hwce_init(const struct device *dev)
 {
-	IRQ_CONNECT(DT_INST_IRQN(0), DT_INST_IRQ(0, priority), hwce_isr, NULL, 0);
-	irq_enable(DT_INST_IRQN(0));
+	const struct hwce_config *config = dev->config;
+	struct hwce_data *data = dev->data;
+
+	k_mutex_init(&data->lock);
+	k_sem_init(&data->drained, 0, 1);
+	config->connect_irq();
 	return 0;
 }
 
@@ -117,5 +160,14 @@ static DEVICE_API(fulmine_nn, hwce_api) = {
 	.convolve = hwce_convolve,
 };
 
-DEVICE_DT_INST_DEFINE(0, hwce_init, NULL, NULL, NULL, POST_KERNEL, CONFIG_FULMINE_NN_INIT_PRIORITY,
-		      &hwce_api);
+#define HWCE_DEFINE(inst)                                                                          \
+	FULMINE_IRQ_CONNECTOR_DEFINE(inst, hwce_isr)                                               \
+	static const struct hwce_config hwce_config_##inst = {                                     \
+		.base = DT_INST_REG_ADDR(inst),                                                    \
+		.connect_irq = FULMINE_IRQ_CONNECTOR(inst),                                        \
+	};                                                                                         \
+	static struct hwce_data hwce_data_##inst;                                                  \
+	DEVICE_DT_INST_DEFINE(inst, hwce_init, NULL, &hwce_data_##inst, &hwce_config_##inst,       \
+			      POST_KERNEL, CONFIG_FULMINE_NN_INIT_PRIORITY, &hwce_api);
+
+DT_INST_FOREACH_STATUS_OKAY(HWCE_DEFINE)

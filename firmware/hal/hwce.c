@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 #include <fulmine/hal/hwce.h>
 
-#define SET(name, value) fulmine_hal_write(FULMINE_HWCE_BASE + FULMINE_HWCE_##name, value)
+#define SET(name, value) fulmine_hal_write(base + FULMINE_HWCE_##name, value)
 
 /* A stride in 16-bit words goes into the upper half, in bytes. */
 #define STRIDE(words) ((uint32_t)(words) << 17)
@@ -25,7 +25,7 @@ static uint32_t config_of(const struct fulmine_hal_hwce_job *job)
 	       (job->qf & FULMINE_HWCE_CONFIG_QF_MASK);
 }
 
-void fulmine_hal_hwce_start(const struct fulmine_hal_hwce_job *job)
+void fulmine_hal_hwce_start_at(uintptr_t base, const struct fulmine_hal_hwce_job *job)
 {
 	uint16_t x_words = (job->width + 1) / 2;
 	uint16_t y_words = (job->width - job->size + 2) / 2;

@@ -6,9 +6,16 @@
 
 #include <fulmine/hal/dma.h>
 
-#define BASE  FULMINE_HWCRYPT_BASE
 #define BLOCK 16
 #define STATE 50 /* bytes of Keccak-f[400] */
+
+#ifdef FULMINE_HAL_PARTS
+#define IN_REACH(data, length) ((length) <= FULMINE_L1_SIZE)
+#define COPY                   memcpy
+#else
+#define IN_REACH fulmine_hal_in_l1
+#define COPY     fulmine_hal_dma_copy
+#endif
 
 static void write_words(uintptr_t address, const uint8_t *bytes, size_t length)
 {
@@ -19,56 +26,57 @@ static void write_words(uintptr_t address, const uint8_t *bytes, size_t length)
 	}
 }
 
-void fulmine_hal_hwcrypt_key(const uint8_t *key, size_t length)
+void fulmine_hal_hwcrypt_key_at(uintptr_t base, const uint8_t *key, size_t length)
 {
-	write_words(BASE + FULMINE_HWCRYPT_KEY(0), key, length);
+	write_words(base + FULMINE_HWCRYPT_KEY(0), key, length);
 }
 
-int fulmine_hal_hwcrypt_key_slot(unsigned int slot)
+int fulmine_hal_hwcrypt_key_slot_at(uintptr_t base, unsigned int slot)
 {
-	fulmine_hal_write(BASE + FULMINE_HWCRYPT_KEY_SLOT, slot);
-	return fulmine_hal_job_error(BASE);
+	fulmine_hal_write(base + FULMINE_HWCRYPT_KEY_SLOT, slot);
+	return fulmine_hal_job_error(base);
 }
 
-void fulmine_hal_hwcrypt_iv(const uint8_t iv[16])
+void fulmine_hal_hwcrypt_iv_at(uintptr_t base, const uint8_t iv[16])
 {
-	write_words(BASE + FULMINE_HWCRYPT_IV(0), iv, BLOCK);
+	write_words(base + FULMINE_HWCRYPT_IV(0), iv, BLOCK);
 }
 
-void fulmine_hal_hwcrypt_tag(const void *tag)
+void fulmine_hal_hwcrypt_tag_at(uintptr_t base, const void *tag)
 {
-	fulmine_hal_write(BASE + FULMINE_HWCRYPT_TAG, (uintptr_t)tag);
+	fulmine_hal_write(base + FULMINE_HWCRYPT_TAG, (uintptr_t)tag);
 }
 
-void fulmine_hal_hwcrypt_start(uint32_t config, const void *in, void *out, size_t length)
+void fulmine_hal_hwcrypt_start_at(uintptr_t base, uint32_t config, const void *in, void *out,
+				  size_t length)
 {
-	fulmine_hal_write(BASE + FULMINE_HWCRYPT_CONFIG, config);
-	fulmine_hal_write(BASE + FULMINE_HWCRYPT_SRC, (uintptr_t)in);
-	fulmine_hal_write(BASE + FULMINE_HWCRYPT_DST, (uintptr_t)out);
-	fulmine_hal_write(BASE + FULMINE_HWCRYPT_LENGTH, length);
-	fulmine_hal_write(BASE + FULMINE_HWCRYPT_START, 1);
+	fulmine_hal_write(base + FULMINE_HWCRYPT_CONFIG, config);
+	fulmine_hal_write(base + FULMINE_HWCRYPT_SRC, (uintptr_t)in);
+	fulmine_hal_write(base + FULMINE_HWCRYPT_DST, (uintptr_t)out);
+	fulmine_hal_write(base + FULMINE_HWCRYPT_LENGTH, length);
+	fulmine_hal_write(base + FULMINE_HWCRYPT_START, 1);
 }
 
-void fulmine_hal_hwcrypt_clear(void)
+void fulmine_hal_hwcrypt_clear_at(uintptr_t base)
 {
-	fulmine_hal_write(BASE + FULMINE_HWCRYPT_CLEAR, 1);
+	fulmine_hal_write(base + FULMINE_HWCRYPT_CLEAR, 1);
 }
 
-static int run_job(const struct fulmine_hal_hwcrypt_op *op, uint32_t config, const void *in,
-		   void *out, size_t length)
+static int run_job(uintptr_t base, const struct fulmine_hal_hwcrypt_op *op, uint32_t config,
+		   const void *in, void *out, size_t length)
 {
-	fulmine_hal_hwcrypt_start(config, in, out, length);
+	fulmine_hal_hwcrypt_start_at(base, config, in, out, length);
 	if (op->sleep != NULL) {
-		int error = fulmine_hal_job_error(BASE);
+		int error = fulmine_hal_job_error(base);
 
 		if (error == 0) {
-			error = op->sleep(fulmine_hal_job_last(BASE), op->context);
+			error = op->sleep(fulmine_hal_job_last(base), op->context);
 		}
 		if (error < 0) {
 			return error;
 		}
 	}
-	return fulmine_hal_job_finish(BASE);
+	return fulmine_hal_job_finish(base);
 }
 
 /* Whole blocks or states, and never so much that XTS is left with less than a block. */
@@ -82,7 +90,8 @@ static size_t tile_length(uint32_t operation, size_t room, size_t left)
 	return operation == FULMINE_HWCRYPT_OP_XTS && left - tile < BLOCK ? tile - BLOCK : tile;
 }
 
-static int run_tiles(const struct fulmine_hal_hwcrypt_op *op, uint8_t *tile, size_t room)
+static int run_tiles(uintptr_t base, const struct fulmine_hal_hwcrypt_op *op, uint8_t *tile,
+		     size_t room)
 {
 	uint32_t operation = op->config & FULMINE_HWCRYPT_CONFIG_OP_MASK;
 	bool aead = operation == FULMINE_HWCRYPT_OP_AEAD;
@@ -100,22 +109,22 @@ static int run_tiles(const struct fulmine_hal_hwcrypt_op *op, uint8_t *tile, siz
 		if (aead && done + length < op->length) {
 			config &= ~FULMINE_HWCRYPT_CONFIG_LAST;
 		}
-		fulmine_hal_dma_copy(tile, (const uint8_t *)op->in + done, length);
+		COPY(tile, (const uint8_t *)op->in + done, length);
 
-		int error = run_job(op, config, tile, tile, length);
+		int error = run_job(base, op, config, tile, tile, length);
 
 		if (error < 0) {
 			return error;
 		}
 		if (!(aead && (config & FULMINE_HWCRYPT_CONFIG_AAD))) {
-			fulmine_hal_dma_copy((uint8_t *)op->out + done, tile, length);
+			COPY((uint8_t *)op->out + done, tile, length);
 		}
 		done += length;
 	} while (done < op->length);
 	return 0;
 }
 
-int fulmine_hal_hwcrypt_run(const struct fulmine_hal_hwcrypt_op *op)
+int fulmine_hal_hwcrypt_run_at(uintptr_t base, const struct fulmine_hal_hwcrypt_op *op)
 {
 	bool tagged = (op->config & FULMINE_HWCRYPT_CONFIG_OP_MASK) == FULMINE_HWCRYPT_OP_AEAD &&
 		      (op->config & FULMINE_HWCRYPT_CONFIG_LAST);
@@ -127,14 +136,14 @@ int fulmine_hal_hwcrypt_run(const struct fulmine_hal_hwcrypt_op *op)
 	}
 	if (tagged) {
 		memcpy(tag, op->tag, FULMINE_HAL_HWCRYPT_TAG_SIZE);
-		fulmine_hal_hwcrypt_tag(tag);
+		fulmine_hal_hwcrypt_tag_at(base, tag);
 	}
-	if (fulmine_hal_in_l1(op->in, op->length) && fulmine_hal_in_l1(op->out, op->length)) {
-		error = run_job(op, op->config, op->in, op->out, op->length);
+	if (IN_REACH(op->in, op->length) && IN_REACH(op->out, op->length)) {
+		error = run_job(base, op, op->config, op->in, op->out, op->length);
 	} else {
 		size_t skip = tagged ? FULMINE_HAL_HWCRYPT_TAG_SIZE : 0;
 
-		error = run_tiles(op, tag + skip, op->staging_size - skip);
+		error = run_tiles(base, op, tag + skip, op->staging_size - skip);
 	}
 	if (error == 0 && tagged && !(op->config & FULMINE_HWCRYPT_CONFIG_DECRYPT)) {
 		memcpy(op->tag, tag, FULMINE_HAL_HWCRYPT_TAG_SIZE);

@@ -25,8 +25,7 @@ struct box {
 };
 
 struct tiler {
-	int (*start)(const struct fulmine_convolution *tile);
-	int (*wait)(void);
+	struct fulmine_convolution_engine engine;
 	struct fulmine_convolution layer;
 	struct box whole;
 	struct box step;
@@ -163,7 +162,7 @@ static int start(const struct tiler *tiler, const struct box *at, const int16_t 
 	tile.width = size.column + tile.size - 1;
 	tile.height = size.line + tile.size - 1;
 	tile.x_strides = tile.y_strides = (struct fulmine_strides){0};
-	return tiler->start(&tile);
+	return tiler->engine.start(tiler->engine.context, &tile);
 }
 
 static fulmine_copy store(const struct tiler *tiler, const struct box *at, const int16_t *result)
@@ -203,7 +202,7 @@ static int run(const struct tiler *tiler)
 					       tiler->results[result ^ 1]);
 		}
 		if (error == 0) {
-			error = tiler->wait();
+			error = tiler->engine.wait(tiler->engine.context);
 		}
 		if (error == 0 && next.input == 0) {
 			last = store(tiler, &now, tiler->results[result]);
@@ -215,13 +214,11 @@ static int run(const struct tiler *tiler)
 }
 
 int fulmine_convolution_tiled_on(const struct fulmine_convolution *layer,
-				 int (*start_tile)(const struct fulmine_convolution *tile),
-				 int (*wait)(void))
+				 const struct fulmine_convolution_engine *engine)
 {
 	struct tiler tiler;
 
-	tiler.start = start_tile;
-	tiler.wait = wait;
+	tiler.engine = *engine;
 
 	int error = fulmine_convolution_check(layer, &tiler.layer);
 
@@ -247,8 +244,21 @@ int fulmine_convolution_tiled_on(const struct fulmine_convolution *layer,
 	return error;
 }
 
+static int start_on_port(const void *context, const struct fulmine_convolution *tile)
+{
+	(void)context;
+	return fulmine_convolution_start(tile);
+}
+
+static int wait_on_port(const void *context)
+{
+	(void)context;
+	return fulmine_convolution_wait();
+}
+
 int fulmine_convolution_tiled(const struct fulmine_convolution *layer)
 {
-	return fulmine_convolution_tiled_on(layer, fulmine_convolution_start,
-					    fulmine_convolution_wait);
+	const struct fulmine_convolution_engine port = {start_on_port, wait_on_port, NULL};
+
+	return fulmine_convolution_tiled_on(layer, &port);
 }

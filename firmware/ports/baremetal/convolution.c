@@ -7,7 +7,7 @@
 
 int fulmine_convolution_start(const struct fulmine_convolution *layer)
 {
-	return fulmine_hwce_layer_start(layer);
+	return fulmine_hwce_layer_start(FULMINE_HWCE_BASE, layer);
 }
 
 int fulmine_convolution_wait(void)

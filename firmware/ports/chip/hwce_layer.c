@@ -5,8 +5,8 @@
 
 /* Outputs from `first` on: `groups` passes of `lanes` maps each, in strips that fit the line
  * buffer. */
-static void start_outputs(const struct fulmine_convolution *layer, size_t first, size_t groups,
-			  size_t lanes)
+static void start_outputs(uintptr_t base, const struct fulmine_convolution *layer, size_t first,
+			  size_t groups, size_t lanes)
 {
 	size_t margin = layer->size - 1;
 	struct fulmine_hal_hwce_job job = {
@@ -38,11 +38,11 @@ static void start_outputs(const struct fulmine_convolution *layer, size_t first,
 			job.y_out[lane] = layer->y + offset;
 			job.y_in[lane] = layer->y_in != NULL ? layer->y_in + offset : NULL;
 		}
-		fulmine_hal_hwce_start(&job);
+		fulmine_hal_hwce_start_at(base, &job);
 	}
 }
 
-int fulmine_hwce_layer_start(const struct fulmine_convolution *layer)
+int fulmine_hwce_layer_start(uintptr_t base, const struct fulmine_convolution *layer)
 {
 	struct fulmine_convolution checked;
 	int error = fulmine_convolution_check(layer, &checked);
@@ -55,10 +55,10 @@ int fulmine_hwce_layer_start(const struct fulmine_convolution *layer)
 	size_t rest = layer->outputs % lanes;
 
 	if (layer->outputs >= lanes) {
-		start_outputs(&checked, 0, layer->outputs / lanes, lanes);
+		start_outputs(base, &checked, 0, layer->outputs / lanes, lanes);
 	}
 	if (rest > 0) {
-		start_outputs(&checked, layer->outputs - rest, 1, rest);
+		start_outputs(base, &checked, layer->outputs - rest, 1, rest);
 	}
 	return 0;
 }

@@ -67,9 +67,15 @@ void fulmine_convolution_software(void *checked, unsigned int part, unsigned int
  */
 int fulmine_convolution_tiled(const struct fulmine_convolution *layer);
 
-/** The same for a driver, which brings its own two calls of <fulmine/port/convolution.h>. */
+/** A driver's own two calls of <fulmine/port/convolution.h>. */
+struct fulmine_convolution_engine {
+	int (*start)(const void *context, const struct fulmine_convolution *tile);
+	int (*wait)(const void *context);
+	const void *context;
+};
+
+/** As fulmine_convolution_tiled(), on that engine. */
 int fulmine_convolution_tiled_on(const struct fulmine_convolution *layer,
-				 int (*start_tile)(const struct fulmine_convolution *tile),
-				 int (*wait)(void));
+				 const struct fulmine_convolution_engine *engine);
 
 #endif /* FULMINE_CONVOLUTION_H */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* HWCE. Its jobs are those of FULMINE_HWCE_BASE; docs/hwce.md defines the arithmetic. */
+/* HWCE; docs/hwce.md defines the arithmetic. */
 #ifndef FULMINE_HAL_HWCE_H
 #define FULMINE_HAL_HWCE_H
 
@@ -39,12 +39,23 @@ struct fulmine_hal_hwce_job {
 };
 
 /** Queues a job; with both slots taken, it stalls. A refusal shows in fulmine_hal_job_error(). */
-void fulmine_hal_hwce_start(const struct fulmine_hal_hwce_job *job);
+void fulmine_hal_hwce_start_at(uintptr_t base, const struct fulmine_hal_hwce_job *job);
 
 /** Drops the pending jobs. */
+static inline void fulmine_hal_hwce_clear_at(uintptr_t base)
+{
+	fulmine_hal_write(base + FULMINE_HWCE_SOFT_CLEAR, 1);
+}
+
+/* The same for the chip's own. */
+static inline void fulmine_hal_hwce_start(const struct fulmine_hal_hwce_job *job)
+{
+	fulmine_hal_hwce_start_at(FULMINE_HWCE_BASE, job);
+}
+
 static inline void fulmine_hal_hwce_clear(void)
 {
-	fulmine_hal_write(FULMINE_HWCE_BASE + FULMINE_HWCE_SOFT_CLEAR, 1);
+	fulmine_hal_hwce_clear_at(FULMINE_HWCE_BASE);
 }
 
 #endif /* FULMINE_HAL_HWCE_H */

@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* Register access. No HAL function locks: its caller owns the device. */
+/*
+ * Register access. No HAL function locks: its caller owns the device.
+ *
+ * A function that ends in _at takes the device's base address, as a driver has it from devicetree.
+ * Its namesake without that ending serves the chip's own device, at its FULMINE_*_BASE.
+ */
 #ifndef FULMINE_HAL_MMIO_H
 #define FULMINE_HAL_MMIO_H
 
@@ -10,6 +15,7 @@
 #include <fulmine/regs/map.h>
 
 /* The memory clobber keeps buffers on the right side of the access that starts or awaits a job. */
+#ifdef __riscv
 static inline uint32_t fulmine_hal_read(uintptr_t address)
 {
 	uint32_t value;
@@ -25,6 +31,23 @@ static inline void fulmine_hal_write(uintptr_t address, uint32_t value)
 			 : "rJ"(value)
 			 : "memory");
 }
+#else
+/* HWCRYPT and HWCE also serve as parts beside other processors. */
+static inline uint32_t fulmine_hal_read(uintptr_t address)
+{
+	uint32_t value = *(volatile uint32_t *)address;
+
+	__asm__ volatile("" : : : "memory");
+	return value;
+}
+
+static inline void fulmine_hal_write(uintptr_t address, uint32_t value)
+{
+	__asm__ volatile("" : : : "memory");
+	*(volatile uint32_t *)address = value;
+	__asm__ volatile("" : : : "memory");
+}
+#endif
 
 /* Wraps CSR instructions, since compilers disagree on whether -march must name Zicsr. */
 #define FULMINE_HAL_CSR(text) ".option push\n.option arch, +zicsr\n" text "\n.option pop"
