@@ -21,7 +21,8 @@ set(FULMINE_LIB
     lib/eeg/dwt.c lib/eeg/eeg.c lib/eeg/eigen.c lib/eeg/pca.c lib/eeg/svm.c
     lib/l1/l1.c
     lib/model/model.c
-    lib/nn/bricks.c lib/nn/layer.c lib/nn/nn.c lib/nn/program.c lib/nn/step.c lib/nn/tasks.c
+    lib/nn/bricks.c lib/nn/finish.c lib/nn/layer.c lib/nn/layers.c lib/nn/nn.c lib/nn/program.c
+    lib/nn/step.c lib/nn/tasks.c
     lib/settings/settings.c
     lib/update/image.c lib/update/seal.c lib/update/slots.c
     lib/uplink/backlog.c

@@ -5,7 +5,19 @@ from pathlib import Path
 
 import typer
 
-from fulmine.commands import bench, compare, cost, demo, hask, install, nn, robot, run, validate
+from fulmine.commands import (
+    bench,
+    compare,
+    cost,
+    demo,
+    hask,
+    install,
+    nn,
+    nn_run,
+    robot,
+    run,
+    validate,
+)
 from fulmine.commands.bundle import bundle
 from fulmine.eeg.command import train_eeg
 from fulmine.face.command import train_face
@@ -32,7 +44,7 @@ def build_app() -> typer.Typer:
     app.command()(run.run)
     app.command()(validate.validate)
     group("hask", "Write your own program for HASK.", assemble=hask.assemble)
-    group("nn", "Compile and run your own neural network.", compile=nn.compile_, run=nn.run)
+    group("nn", "Compile and run your own neural network.", compile=nn.compile_, run=nn_run.run)
     group("train", "Train a model for a sample application.", eeg=train_eeg, face=train_face)
     return app
 

@@ -73,7 +73,7 @@ def test_a_node_refuses_what_is_not_its_own_or_not_whole(tmp_path):
 
     cases = [
         replace(case, file=foreign),
-        changed(b"NNET", lambda data: b"\2" + data[1:]),
+        changed(b"NNET", lambda data: b"\3" + data[1:]),
         changed(b"WGHT", lambda data: data[:-16]),
         replace(case, strip_lines=7),
         replace(case, harts=5),

@@ -4,9 +4,6 @@
  * n + 1 into the other, and the uDMA and the DMA bring the ciphertext of its weights and of step
  * n + 2's maps. HWCRYPT shares HWCE's ports, so it decrypts those between two filters.
  */
-#include <errno.h>
-
-#include <fulmine/l1.h>
 #include <fulmine/port/cluster.h>
 #include <fulmine/port/convolution.h>
 #include <fulmine/port/power.h>
@@ -16,9 +13,6 @@
 
 /* The steps in flight: the one being filtered and the two after it. */
 #define WINDOW 3
-
-/* With the 58 kB that a layer may take, it still fits what either port leaves of L1. */
-#define STACK_BYTES 2048
 
 struct pipeline {
 	struct fulmine_nn *nn;
@@ -226,30 +220,17 @@ static void advance(struct pipeline *line, int32_t now, int32_t gathered)
 	}
 }
 
-struct run {
-	struct fulmine_nn *nn;
-	uint32_t number;
-	uint8_t *l1;
-	int error;
-};
-
-/* The harts read the layer for every row, so they get a copy on the stack in L1. */
-static void run_steps(void *argument)
+int fulmine_nn_run_layer(struct fulmine_nn *nn, const struct fulmine_nn_layer *layer,
+			 uint32_t number, uint8_t *l1)
 {
-	struct run *run = argument;
-	struct nn_work work = fulmine_nn_work(run->nn, run->number);
-	const struct fulmine_nn_layer layer = *work.layer;
-
-	work.layer = &layer;
-
-	uint8_t *slots = run->l1 + layer.raw_bytes + layer.sums_bytes;
+	uint8_t *slots = l1 + layer->raw_bytes + layer->sums_bytes;
 	struct pipeline line = {
-		.nn = run->nn,
-		.work = work,
-		.raw = run->l1,
-		.sums = (int16_t *)(run->l1 + layer.raw_bytes),
-		.slots = {slots, slots + layer.slot_bytes},
-		.arriving = fulmine_copy_in(run->l1, run->nn->stage.maps, 0),
+		.nn = nn,
+		.work = fulmine_nn_work(nn, layer, number),
+		.raw = l1,
+		.sums = (int16_t *)(l1 + layer->raw_bytes),
+		.slots = {slots, slots + layer->slot_bytes},
+		.arriving = fulmine_copy_in(l1, nn->stage.maps, 0),
 	};
 	int32_t lead = line.work.filters ? 1 : 0;
 	int32_t steps = nn_steps(&line.work);
@@ -263,23 +244,5 @@ static void run_steps(void *argument)
 		advance(&line, now, now + lead);
 	}
 	note(&line, fulmine_queue_finish());
-	run->error = line.error;
-}
-
-int fulmine_nn_run_layer(struct fulmine_nn *nn, uint32_t number)
-{
-	const struct fulmine_nn_layer *layer = &nn->layers[number];
-	struct run run = {
-		.nn = nn,
-		.number = number,
-		.l1 = fulmine_l1_alloc(layer->raw_bytes + layer->sums_bytes +
-				       2 * layer->slot_bytes),
-	};
-
-	if (run.l1 == NULL) {
-		return -ENOMEM;
-	}
-	fulmine_l1_call(run_steps, &run, STACK_BYTES);
-	fulmine_l1_free(run.l1);
-	return run.error;
+	return line.error;
 }

@@ -242,17 +242,9 @@ static int read_scores(struct fulmine_nn *nn, int16_t *scores)
 	return end(l1);
 }
 
-/* Up to any softmax. Other threads may use the cipher between two layers. */
+/* Up to any softmax. */
 static int infer(struct fulmine_nn *nn, int16_t *scores, size_t capacity)
 {
-	static const char *const regions[] = {
-		[NN_HWCE] = "conv",
-		[NN_CORES] = "dense",
-		[NN_COPY] = "copy",
-		[NN_RESHAPE] = "copy",
-	};
-	int error = 0;
-
 	if (nn->header == NULL || capacity < nn->outputs) {
 		return -EINVAL;
 	}
@@ -260,13 +252,9 @@ static int infer(struct fulmine_nn *nn, int16_t *scores, size_t capacity)
 		return -ENODATA;
 	}
 	nn->lines_fed = 0;
-	for (uint32_t layer = 0; error == 0 && layer < nn->layer_count; layer++) {
-		fulmine_queue_claim();
-		FULMINE_REGION(regions[nn->layers[layer].engine]) {
-			error = fulmine_nn_run_layer(nn, layer);
-		}
-		fulmine_queue_release();
-	}
+
+	int error = fulmine_nn_run_layers(nn);
+
 	if (error == 0) {
 		FULMINE_REGION("output") {
 			error = read_scores(nn, scores);

@@ -99,7 +99,7 @@ static bool fields_suit(const struct fulmine_nn_layer *layer, int32_t number,
 	       buffer_suits(layer->raw_bytes, FULMINE_NN_STAGE_BYTES) &&
 	       buffer_suits(layer->chunk_bytes, FULMINE_NN_STAGE_BYTES) &&
 	       buffer_suits(layer->sums_bytes, MAX_L1) && buffer_suits(layer->slot_bytes, MAX_L1) &&
-	       layer->raw_bytes + layer->sums_bytes + 2 * layer->slot_bytes <= MAX_L1 &&
+	       buffer_suits(layer->l1_offset, MAX_L1 - nn_l1_bytes(layer)) &&
 	       nn_within(layer->qf, 0, MAX_QF) &&
 	       nn_within(layer->residual_multiplier, -INT16_MAX, INT16_MAX) &&
 	       nn_within(layer->residual_shift, 0, MAX_SHIFT) &&
@@ -175,16 +175,14 @@ static bool step_suits(const struct nn_step *step)
 	       slot.planes_end + expanded * sizeof(uint16_t) <= slot.weights;
 }
 
-static bool layer_suits(const struct fulmine_nn *nn, uint32_t number, size_t weights_bytes,
-			int64_t *steps_left)
+static bool layer_suits(const struct fulmine_nn *nn, const struct fulmine_nn_layer *layer,
+			uint32_t number, size_t weights_bytes, int64_t *steps_left)
 {
-	const struct fulmine_nn_layer *layer = &nn->layers[number];
-
 	if (!fields_suit(layer, number, &nn->tensors[number + 1])) {
 		return false;
 	}
 
-	struct nn_work work = fulmine_nn_work(nn, number);
+	struct nn_work work = fulmine_nn_work(nn, layer, number);
 	int32_t fetched = layer->chunk_bytes + work.scales_bytes;
 	struct nn_step step;
 
@@ -233,21 +231,27 @@ int fulmine_nn_read_program(struct fulmine_nn *nn, const struct fulmine_model *m
 	nn->input_scales = fulmine_model_section(model, "NORM", 0, &scales_bytes);
 	nn->names = fulmine_model_section(model, "NAME", 0, &nn->names_bytes);
 	nn->weights = fulmine_model_section(model, "WGHT", 0, &weights_bytes);
-	nn->layer_count = layers_bytes / sizeof(*nn->layers);
 	if (model->kind != FULMINE_MODEL_NETWORK || header_bytes != sizeof(*nn->header) ||
-	    nn->header->format != NN_FORMAT) {
+	    nn_layer_bytes(nn->header->format) == 0) {
 		return -ENOTSUP;
 	}
+	nn->layer_count = layers_bytes / nn_layer_bytes(nn->header->format);
 	if (tensors_bytes != (nn->layer_count + 1) * sizeof(*nn->tensors) ||
 	    weights_bytes < NN_BLOCK || nn->header->scratch_bytes > MAX_SCRATCH ||
-	    !names_suit(nn->names, nn->names_bytes)) {
+	    !names_suit(nn->names, nn->names_bytes) ||
+	    !tensor_suits(&nn->tensors[0], nn->header->scratch_bytes)) {
 		return -EBADMSG;
 	}
-	for (uint32_t i = 0; i <= nn->layer_count; i++) {
-		if (!tensor_suits(&nn->tensors[i], nn->header->scratch_bytes) ||
-		    (i > 0 && !layer_suits(nn, i - 1, weights_bytes, &steps_left))) {
+	nn->l1_bytes = 0;
+	for (uint32_t i = 0; i < nn->layer_count; i++) {
+		struct fulmine_nn_layer layer;
+
+		nn_read_layer(&layer, nn->layers, nn->header->format, i);
+		if (!tensor_suits(&nn->tensors[i + 1], nn->header->scratch_bytes) ||
+		    !layer_suits(nn, &layer, i, weights_bytes, &steps_left)) {
 			return -EBADMSG;
 		}
+		nn->l1_bytes = nn_max(nn->l1_bytes, layer.l1_offset + nn_l1_bytes(&layer));
 	}
 	return input_suits(&nn->tensors[0], scales_bytes) ? 0 : -EBADMSG;
 }

@@ -3,10 +3,12 @@
 #ifndef FULMINE_NN_PROGRAM_H
 #define FULMINE_NN_PROGRAM_H
 
+#include <string.h>
+
 #include <fulmine/dsp.h>
 #include <fulmine/nn.h>
 
-#define NN_FORMAT    1
+#define NN_FORMAT    2
 #define NN_MAX_SIDE  65535
 #define NN_BLOCK     16
 #define NN_NO_TENSOR (-1)
@@ -16,6 +18,7 @@ enum nn_engine {
 	NN_CORES,
 	NN_COPY,
 	NN_RESHAPE,
+	NN_MOVE,
 };
 
 enum nn_pooling {
@@ -91,7 +94,33 @@ struct fulmine_nn_layer {
 	int32_t residual_shift;
 	int32_t low;
 	int32_t high;
+	/* Format 1 ends here. */
+	int32_t combining;
+	int32_t residual_channel;
+	int32_t curve;
+	int32_t curve_shift;
+	uint32_t moves_offset;
+	int32_t l1_offset;
+	int32_t keeps_l1;
 };
+
+/* What a layer takes in a file, or 0 for an unknown format. */
+static inline size_t nn_layer_bytes(uint32_t format)
+{
+	return format == NN_FORMAT ? sizeof(struct fulmine_nn_layer)
+	       : format == 1       ? offsetof(struct fulmine_nn_layer, combining)
+				   : 0;
+}
+
+/* Reads a layer of the section LAYR. What its format lacks is zero. */
+static inline void nn_read_layer(struct fulmine_nn_layer *layer, const void *layers,
+				 uint32_t format, uint32_t number)
+{
+	size_t bytes = nn_layer_bytes(format);
+
+	memcpy(layer, (const uint8_t *)layers + number * bytes, bytes);
+	memset((uint8_t *)layer + bytes, 0, sizeof(*layer) - bytes);
+}
 
 static inline bool nn_within(int64_t value, int64_t least, int64_t most)
 {
@@ -126,6 +155,12 @@ static inline uint64_t nn_whole_blocks(uint64_t bytes)
 static inline bool nn_filters(const struct fulmine_nn_layer *layer)
 {
 	return layer->engine == NN_HWCE || layer->engine == NN_CORES;
+}
+
+/* What its buffers take of L1, from `l1_offset` on. */
+static inline int32_t nn_l1_bytes(const struct fulmine_nn_layer *layer)
+{
+	return layer->raw_bytes + layer->sums_bytes + 2 * layer->slot_bytes;
 }
 
 /* In flash each tile of outputs has so many chunks of weights, and then its scales. */

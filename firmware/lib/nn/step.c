@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 #include "step.h"
 
-struct nn_work fulmine_nn_work(const struct fulmine_nn *nn, uint32_t number)
+struct nn_work fulmine_nn_work(const struct fulmine_nn *nn, const struct fulmine_nn_layer *layer,
+			       uint32_t number)
 {
-	const struct fulmine_nn_layer *layer = &nn->layers[number];
 	struct nn_work work = {
 		.layer = layer,
 		.source = &nn->tensors[layer->source],

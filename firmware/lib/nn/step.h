@@ -60,7 +60,8 @@ struct nn_batch {
 	struct nn_span added;
 };
 
-struct nn_work fulmine_nn_work(const struct fulmine_nn *nn, uint32_t layer);
+struct nn_work fulmine_nn_work(const struct fulmine_nn *nn, const struct fulmine_nn_layer *layer,
+			       uint32_t number);
 
 static inline int32_t nn_steps(const struct nn_work *work)
 {

@@ -32,7 +32,11 @@ void fulmine_nn_finish(void *task, unsigned int hart, unsigned int harts);
 void fulmine_nn_expand(const struct fulmine_nn_layer *layer, const uint16_t *weights,
 		       uint16_t *filters, size_t count);
 
-/** Runs a layer from FRAM to FRAM. The caller has claimed the queues. */
-int fulmine_nn_run_layer(struct fulmine_nn *nn, uint32_t number);
+/** Runs a layer, whose buffers start at `l1`. The caller has claimed the queues. */
+int fulmine_nn_run_layer(struct fulmine_nn *nn, const struct fulmine_nn_layer *layer,
+			 uint32_t number, uint8_t *l1);
+
+/** Runs every layer, from the first tensor to the last. */
+int fulmine_nn_run_layers(struct fulmine_nn *nn);
 
 #endif /* FULMINE_NN_TASKS_H */

@@ -57,15 +57,14 @@ static bool layer_suits(const struct fulmine_nn_layer *layer,
 }
 
 /* Finds the unit that holds byte @p at of the weights. Returns its length, or 0. */
-static uint32_t find_unit(const struct fulmine_model *model, const uint8_t *weights, uint32_t at,
-			  uint32_t *start)
+static uint32_t find_unit(const struct fulmine_model *model, uint32_t format,
+			  const uint8_t *weights, uint32_t at, uint32_t *start)
 {
 	size_t tensors_bytes, layers_bytes;
 	const struct fulmine_nn_tensor *tensors =
 		fulmine_model_section(model, "TENS", 0, &tensors_bytes);
-	const struct fulmine_nn_layer *layers =
-		fulmine_model_section(model, "LAYR", 0, &layers_bytes);
-	uint32_t count = layers_bytes / sizeof(*layers);
+	const void *layers = fulmine_model_section(model, "LAYR", 0, &layers_bytes);
+	uint32_t count = layers_bytes / nn_layer_bytes(format);
 	uint64_t first = NN_BLOCK;
 
 	/* What describes the weights must have come before them. */
@@ -78,8 +77,14 @@ static uint32_t find_unit(const struct fulmine_model *model, const uint8_t *weig
 		*start = 0;
 		return NN_BLOCK;
 	}
-	for (uint32_t i = 0; i < count && layer_suits(&layers[i], tensors, i); i++) {
-		const struct fulmine_nn_layer *layer = &layers[i];
+	for (uint32_t i = 0; i < count; i++) {
+		struct fulmine_nn_layer copy, *layer = &copy;
+
+		nn_read_layer(layer, layers, format, i);
+		if (!layer_suits(layer, tensors, i)) {
+			break;
+		}
+
 		uint32_t chunks_bytes =
 			nn_chunks(layer, &tensors[layer->source]) * layer->chunk_bytes;
 		uint32_t tile_bytes = chunks_bytes + nn_scales_bytes(layer);
@@ -145,9 +150,12 @@ static struct part part_at(uint32_t base, uint32_t size, uint32_t offset)
 	}
 
 	uint32_t start;
-	uint32_t length = find_unit(&model, weights, offset - weights_at, &start);
+	uint32_t length =
+		nn_layer_bytes(network->format) == 0
+			? 0
+			: find_unit(&model, network->format, weights, offset - weights_at, &start);
 
-	if (network->format != NN_FORMAT || length == 0 || start + length > weights_bytes) {
+	if (length == 0 || start + length > weights_bytes) {
 		return (struct part){.kind = MALFORMED};
 	}
 	return (struct part){

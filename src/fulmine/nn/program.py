@@ -11,7 +11,8 @@ import numpy as np
 
 from fulmine_base.model import Kind, Model
 
-FORMAT = 1
+FORMAT = 2
+"""A later format appends words to a layer, whose zeros mean what the earlier ones did."""
 BLOCK = 16
 NO_TENSOR = -1
 MAX_SIDE = 65535
@@ -40,6 +41,7 @@ class Engine(IntEnum):
     CORES = 1
     COPY = 2
     RESHAPE = 3
+    MOVE = 4
 
 
 class Pooling(IntEnum):
@@ -146,6 +148,14 @@ class Layer:
     residual_shift: int = 0
     low: int = 0
     high: int = 0
+    # Format 1 ends here.
+    combining: int = 0
+    residual_channel: int = 0
+    curve: int = 0
+    curve_shift: int = 0
+    moves_offset: int = 0
+    l1_offset: int = 0  # of its buffers
+    keeps_l1: int = 0  # whether it leaves a tensor there for a later layer
 
     @property
     def filters(self) -> bool:
@@ -188,7 +198,7 @@ class Layer:
     def from_words(cls, words: Sequence[int]) -> Self:
         axis = len(fields(Axis))
         names = [field.name for field in fields(cls)[2:]]
-        rest = dict(zip(names, words[2 * axis :], strict=True))
+        rest = dict(zip(names, words[2 * axis :], strict=False))
         return cls(
             Axis(*words[:axis]),
             Axis(*words[axis : 2 * axis]),
@@ -199,7 +209,13 @@ class Layer:
         )
 
 
-_LAYER_WORDS = 2 * len(fields(Axis)) + len(fields(Layer)) - 2
+_LAYER_WORDS = {1: 44, FORMAT: 2 * len(fields(Axis)) + len(fields(Layer)) - 2}
+
+
+def marked_as_sealed(header: bytes) -> bytes:
+    """The section NNET, in whichever format it is, for weights that are encrypted."""
+    format_, _, *rest = _HEADER.unpack(header)
+    return _HEADER.pack(format_, True, *rest)
 
 
 @dataclass(frozen=True)
@@ -255,9 +271,9 @@ class Program:
     def parse(cls, model: Model) -> Self:
         """Raises ValueError for another format. `soundness.read_program` checks the values."""
         header = model.section(b"NNET")
-        if len(header) != _HEADER.size or _HEADER.unpack(header)[0] != FORMAT:
-            raise ValueError(f"the network is not of format {FORMAT}; compile it again")
-        _, sealed, softmax, rate, _, output_step, sample_step, digest = _HEADER.unpack(header)
+        if len(header) != _HEADER.size or _HEADER.unpack(header)[0] not in _LAYER_WORDS:
+            raise ValueError(f"the network is not of a format up to {FORMAT}; compile it again")
+        format_, sealed, softmax, rate, _, output_step, sample_step, digest = _HEADER.unpack(header)
 
         def table(type_: bytes, width: int) -> list[list[int]]:
             section = model.section(type_)
@@ -268,7 +284,7 @@ class Program:
         try:
             return cls(
                 tensors=[Tensor(*row) for row in table(b"TENS", len(fields(Tensor)))],
-                layers=[Layer.from_words(row) for row in table(b"LAYR", _LAYER_WORDS)],
+                layers=[Layer.from_words(row) for row in table(b"LAYR", _LAYER_WORDS[format_])],
                 input_scales=model.section(b"NORM"),
                 weights=model.section(b"WGHT"),
                 softmax=bool(softmax),

@@ -110,7 +110,8 @@ def _layer(
         taps = weights.spread(layer, rounded.astype(np.int16))
         sum_steps *= weight_steps
         peak = (np.abs(exact_sums).max(axis=(0, 2, 3)) / sum_steps).max()
-        layer = replace(layer, qf=math.ceil(math.log2(max(peak * _SUMS_HEADROOM / INT16[1], 1))))
+        needed = math.ceil(math.log2(max(peak * _SUMS_HEADROOM / INT16[1], 1)))
+        layer = replace(layer, qf=max(layer.qf, needed))  # an engine may have a least
         sum_steps *= 2.0**layer.qf
     summed = reference.sums(layer, output.channels, taps, source.counts)
 

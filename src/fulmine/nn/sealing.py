@@ -39,7 +39,7 @@ def sealed(file: bytes, keys: Mapping[int, bytes]) -> bytes:
     if model.kind != Kind.NETWORK:
         return file
 
-    from fulmine.nn.program import BLOCK
+    from fulmine.nn.program import BLOCK, marked_as_sealed
     from fulmine.nn.soundness import read_program
 
     try:
@@ -55,6 +55,6 @@ def sealed(file: bytes, keys: Mapping[int, bytes]) -> bytes:
         tweak = program.digest + (offset // BLOCK).to_bytes(4, "little")
         unit = program.weights[offset : offset + size]
         weights += Cipher(key, modes.XTS(tweak)).encryptor().update(unit)
-    changed = dict(replace(program, weights=bytes(weights), sealed=True).to_model().sections)
+    changed = {b"NNET": marked_as_sealed(model.section(b"NNET")), b"WGHT": bytes(weights)}
     sections = [(type_, changed.get(type_, data)) for type_, data in model.sections]
     return replace(model, sections=sections).to_bytes()

@@ -70,12 +70,14 @@ struct fulmine_nn {
 	/** @cond INTERNAL_HIDDEN */
 	const struct fulmine_nn_header *header;
 	const struct fulmine_nn_tensor *tensors;
-	const struct fulmine_nn_layer *layers;
+	const void *layers;
 	const struct fulmine_nn_scale *input_scales;
 	const uint8_t *weights;
 	const char *names;
 	size_t names_bytes;
 	uint32_t layer_count;
+	uint32_t l1_bytes;
+	uint8_t *l1;
 	struct fulmine_nn_options options;
 	uint64_t nonce;
 	uint32_t lines_fed;
@@ -99,7 +101,7 @@ struct fulmine_nn_class {
  *
  * @param options NULL for the defaults.
  * @retval 0 Ready.
- * @retval -ENOTSUP The model is not a network of this release's format.
+ * @retval -ENOTSUP The model is not a network of a format that this release knows.
  * @retval -EBADMSG The network's description is inconsistent.
  * @retval -ENOENT The key store lacks a key for networks.
  * @retval -EACCES The weights were encrypted for another node.

@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+/* What follows every engine: the sums are scaled, added to, clipped and pooled. */
+#include "tasks.h"
+
+static __attribute__((noinline)) void scale_rows(const struct fulmine_nn_layer *layer,
+						 struct fulmine_nn_scale scale, const int16_t *sums,
+						 const int16_t *added, int16_t *to, int32_t lines)
+{
+	const int16_t *end = to + lines * layer->columns.length;
+	int32_t skip = layer->columns.skip;
+	int32_t low = layer->low;
+	int32_t high = layer->high;
+	int32_t multiplier = layer->residual_multiplier;
+	int32_t shift = layer->residual_shift;
+
+	if (added == NULL) {
+		for (; to + 3 < end; to += 4, sums += 4 * skip) {
+			int32_t a = sums[0], b = sums[skip], c = sums[2 * skip], d = sums[3 * skip];
+
+			to[0] = nn_clamp(nn_scaled(a, scale), low, high);
+			to[1] = nn_clamp(nn_scaled(b, scale), low, high);
+			to[2] = nn_clamp(nn_scaled(c, scale), low, high);
+			to[3] = nn_clamp(nn_scaled(d, scale), low, high);
+		}
+		for (; to < end; sums += skip) {
+			*to++ = nn_clamp(nn_scaled(*sums, scale), low, high);
+		}
+		return;
+	}
+	for (int32_t half = 1 << shift >> 1; to < end; sums += skip) {
+		uint32_t residual = (*added++ * multiplier + half) >> shift;
+
+		*to++ = nn_clamp(nn_scaled(*sums, scale) + residual, low, high);
+	}
+}
+
+static struct nn_range pool_window(const struct nn_axis *axis, int32_t number)
+{
+	int32_t start = number * axis->pool_stride - axis->pool_pad;
+	int32_t first = nn_max(start, 0);
+
+	return (struct nn_range){first, nn_min(start + axis->pool_size, axis->length) - first};
+}
+
+static int32_t pool_pixel(const struct fulmine_nn_layer *layer, const int16_t *corner, int32_t rows,
+			  int32_t columns)
+{
+	int32_t stride = layer->columns.length;
+	const int16_t *end = corner + rows * stride;
+
+	if (layer->pooling == NN_MAX) {
+		int32_t largest = INT16_MIN;
+
+		for (; corner < end; corner += stride) {
+			for (const int16_t *at = corner; at < corner + columns; at++) {
+				largest = fulmine_max(largest, *at);
+			}
+		}
+		return largest;
+	}
+
+	uint32_t count = layer->pooling == NN_MEAN
+				 ? rows * columns
+				 : layer->rows.pool_size * layer->columns.pool_size;
+	/* The offset keeps the total above zero, so that the division rounds down. */
+	uint32_t total = count * -INT16_MIN + count / 2;
+
+	for (; corner < end; corner += stride) {
+		for (const int16_t *at = corner; at < corner + columns; at++) {
+			total += *at;
+		}
+	}
+	return (int32_t)(total / count) + INT16_MIN;
+}
+
+static void pool_map(const struct nn_task *task, int32_t channel, const int16_t *kept)
+{
+	const struct nn_step *step = task->step;
+	const struct fulmine_nn_layer *layer = step->work->layer;
+	struct nn_cursor stored =
+		nn_cursor_at(&task->batch.stored, task->stored, channel, step->rows.first);
+
+	for (int32_t row = step->rows.first; row < step->rows.first + step->rows.count; row++) {
+		struct nn_range rows = pool_window(&layer->rows, row);
+		const int16_t *top = kept + (rows.first - step->kept.first) * layer->columns.length;
+
+		for (int32_t column = 0; column < (int32_t)task->batch.stored.width; column++) {
+			struct nn_range columns = pool_window(&layer->columns, column);
+
+			stored.row[column] =
+				pool_pixel(layer, top + columns.first, rows.count, columns.count);
+		}
+		nn_cursor_down(&task->batch.stored, &stored, 1);
+	}
+}
+
+void fulmine_nn_finish(void *argument, unsigned int hart, unsigned int harts)
+{
+	const struct nn_task *task = argument;
+	const struct nn_step *step = task->step;
+	const struct nn_batch *batch = &task->batch;
+	const struct fulmine_nn_layer *layer = step->work->layer;
+	bool pools = layer->pooling != NN_NO_POOLING;
+	bool skips = layer->rows.skip * layer->columns.skip > 1;
+
+	for (int32_t i = hart; i < batch->outputs.count; i += harts) {
+		int32_t channel = batch->outputs.first + i;
+		int32_t map = channel - step->outputs.first;
+		int16_t *sums = task->sums + map * step->height * step->width;
+		/* Rows to be pooled are packed in place, never ahead of their sums. */
+		struct nn_cursor to = {sums, 0}, added = {0};
+
+		if (!pools) {
+			to = nn_cursor_at(&batch->stored, task->stored, channel, step->kept.first);
+		}
+		if (task->added != NULL) {
+			added = nn_cursor_at(&batch->added, task->added, channel, step->kept.first);
+		}
+		for (int32_t line = 0, lines; line < step->kept.count; line += lines) {
+			/* Lines that follow each other in every buffer are taken as one. */
+			lines = skips ? 1 : step->kept.count - line;
+			if (!pools) {
+				lines = nn_min(lines, batch->stored.brick_rows - to.within);
+			}
+			if (added.row != NULL) {
+				lines = nn_min(lines, batch->added.brick_rows - added.within);
+			}
+			scale_rows(layer, task->scales[map],
+				   sums + line * layer->rows.skip * step->width, added.row, to.row,
+				   lines);
+			if (pools) {
+				to.row += lines * layer->columns.length;
+			} else {
+				nn_cursor_down(&batch->stored, &to, lines);
+			}
+			if (added.row != NULL) {
+				nn_cursor_down(&batch->added, &added, lines);
+			}
+		}
+		if (pools) {
+			pool_map(task, channel, sums);
+		}
+	}
+}
