@@ -6,6 +6,7 @@ import re
 import struct
 import zlib
 from collections.abc import Container, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
 from ipaddress import AddressValueError, IPv4Address
@@ -18,6 +19,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from fulmine.memory_map import PARTITIONS
+from fulmine_base import files
 from fulmine_base.errors import InputError
 from fulmine_gateway.client.identity import NAME
 
@@ -29,6 +31,7 @@ _SLOT = struct.Struct("<HH252s")
 _SLOT_COUNT = 16
 _MAX_KEY = 252
 _FRAME_KEY = 32
+_KEPT_KEY = 32
 _MAX_DEVICE_FILE = 1 << 20
 _MAX_SETTING = 0xFFFF
 _DER = serialization.Encoding.DER
@@ -40,10 +43,12 @@ class Slot(IntEnum):
     TLS = 2
     NN_WEIGHTS = 3
     NN_SCRATCH = 4
+    DEVICE_ID = 5
+    DISK = 6
 
 
 # Firmware computes with these itself. The others are for HWCRYPT's eyes only.
-_READABLE = (Slot.FRAME_MAC, Slot.TLS)
+_READABLE = (Slot.FRAME_MAC, Slot.TLS, Slot.DEVICE_ID)
 
 
 @dataclass(frozen=True)
@@ -101,6 +106,27 @@ class Device:
             server_name=server_name,
             state=Path(_text(document, "state")) if "state" in document else None,
         )
+
+
+def kept_keys(path: Path, slots: Mapping[str, Slot], remedy: str) -> dict[int, bytes]:
+    """Random keys by slot, which are made once and kept in this file under the slots' names."""
+    if not path.exists():
+        files.write_json(path, {name: os.urandom(_KEPT_KEY).hex() for name in slots})
+    stored = files.read_json(path)
+    with suppress(KeyError, TypeError, ValueError):
+        keys: dict[int, bytes] = {slot: bytes.fromhex(stored[name]) for name, slot in slots.items()}
+        if all(len(key) == _KEPT_KEY and key[:16] != key[16:] for key in keys.values()):
+            return keys
+    raise InputError(f"{path} is damaged; {remedy}")
+
+
+def storage_keys(folder: Path) -> dict[int, bytes]:
+    """The slots that guard what a node keeps in flash. They outlast a change of its device file."""
+    return kept_keys(
+        folder / "storage-keys.json",
+        {"device_id": Slot.DEVICE_ID, "disk": Slot.DISK},
+        "restore it, or delete it and lose the node's secure storage and encrypted disk",
+    )
 
 
 def key_store(

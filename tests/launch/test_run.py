@@ -124,6 +124,17 @@ def test_flash_and_fram_persist_only_in_a_state_folder(probe, tmp_path):
     ]
 
 
+def test_the_device_id_stays_with_the_flash(probe, tmp_path):
+    run, state = ("run", probe, *QEMU, *task("identify")), ("--state", tmp_path)
+    first, again, other = (fulmine(*run, *extra).stdout for extra in (state, state, ()))
+    assert first == again != other
+    assert first.endswith(" hidden\n")
+
+    # New keys would silently lose what the node has stored.
+    (tmp_path / "nodes/_board/storage-keys.json").write_text('{"disk": "00"}')
+    assert "storage-keys.json is damaged; restore it" in refusal(fulmine(*run, *state))
+
+
 def test_two_runs_cannot_share_a_board(probe, tmp_path):
     with started("run", probe, *QEMU, *task("hang"), "--state", tmp_path) as first:
         read_until(first, "hanging")

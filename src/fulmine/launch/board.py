@@ -38,12 +38,14 @@ def programmed(staged: Staged, link: Link | None = None) -> Iterator[Machine]:
             outbox.put_back(folder)
         elif waiting := outbox.set_aside(folder):
             say(f"{waiting:,} waiting frames are kept for the node's next run without a snapshot.")
-        network_keys = sealing.node_keys(_key_folder(staged, folder))
+        key_folder = _key_folder(staged, folder)
+        network_keys = sealing.node_keys(key_folder)
         _program_flash(folder / "flash.bin", staged, link, network_keys)
         keys = scratch / "keys.bin"
         device = link.device if link else None
         engine = staged.settings.get("cipher", staged.image.engine)
-        keys.write_bytes(provision.key_store(device, network_keys, engine=engine))
+        kept = network_keys | provision.storage_keys(key_folder)
+        keys.write_bytes(provision.key_store(device, kept, engine=engine))
         (scratch / "symbols.txt").write_bytes(symbols.describe(staged.image))
         entries = {
             "emulator": options.emulator.value,

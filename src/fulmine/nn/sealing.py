@@ -1,36 +1,22 @@
 """Encrypting a network's weights for one node, as its flash is programmed."""
 
-import os
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
-from fulmine.provision import Slot
-from fulmine_base import files
+from fulmine.provision import Slot, kept_keys
 from fulmine_base.errors import InputError
 from fulmine_base.model import Kind, Model
 
 _KEYS_FILE = "nn-keys.json"
-_KEY_BYTES = 32
 _SLOTS = {"weights": Slot.NN_WEIGHTS, "scratch": Slot.NN_SCRATCH}
 
 
 def node_keys(folder: Path) -> dict[int, bytes]:
     """The key store's slots for networks. They are made once, and kept beside the node's flash."""
-    path = folder / _KEYS_FILE
-    if not path.exists():
-        files.write_json(path, {name: os.urandom(_KEY_BYTES).hex() for name in _SLOTS})
-    stored = files.read_json(path)
-    with suppress(KeyError, TypeError, ValueError):
-        keys: dict[int, bytes] = {
-            slot: bytes.fromhex(stored[name]) for name, slot in _SLOTS.items()
-        }
-        if all(len(key) == _KEY_BYTES and key[:16] != key[16:] for key in keys.values()):
-            return keys
-    raise InputError(f"{path} is damaged; delete it, and give the model again")
+    return kept_keys(folder / _KEYS_FILE, _SLOTS, "delete it, and give the model again")
 
 
 def sealed(file: bytes, keys: Mapping[int, bytes]) -> bytes:

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 /* Firmware for the launcher's tests. The setting `task` says what it does. */
 #include <ctype.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 #include <fulmine/port/board.h>
 #include <fulmine/port/store.h>
 #include <fulmine/region.h>
+#include <fulmine/regs/key_store.h>
 #include <fulmine/regs/map.h>
 #include <fulmine/regs/soc.h>
 #include <fulmine/settings.h>
@@ -63,6 +65,16 @@ static void draw(void)
 	printf("%" PRIx32 " %" PRIx32 "\n", words[0], words[1]);
 }
 
+static void identify(void)
+{
+	uint32_t words[8] = {0};
+	int disk = fulmine_board_key(FULMINE_KEY_STORE_SLOT_DISK, words, sizeof(words));
+
+	fulmine_board_key(FULMINE_KEY_STORE_SLOT_DEVICE_ID, words, sizeof(words));
+	printf("%" PRIx32 "%" PRIx32 " %s\n", words[0], words[1],
+	       disk == -EACCES ? "hidden" : "open");
+}
+
 static void misuse(void)
 {
 	for (int i = 0; i < 1000; i++) {
@@ -83,8 +95,8 @@ int main(void)
 		const char *name;
 		void (*run)(void);
 	} tasks[] = {
-		{"shout", shout}, {"hang", hang},     {"count", count},
-		{"draw", draw},   {"misuse", misuse}, {"flood", flood},
+		{"shout", shout},   {"hang", hang},   {"count", count},       {"draw", draw},
+		{"misuse", misuse}, {"flood", flood}, {"identify", identify},
 	};
 
 	for (size_t i = 0; i < sizeof(tasks) / sizeof(tasks[0]); i++) {

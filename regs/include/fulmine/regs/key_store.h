@@ -11,6 +11,8 @@
 #define FULMINE_KEY_STORE_SLOT_TLS                       2
 #define FULMINE_KEY_STORE_SLOT_NN_WEIGHTS                3
 #define FULMINE_KEY_STORE_SLOT_NN_SCRATCH                4
+#define FULMINE_KEY_STORE_SLOT_DEVICE_ID                 5
+#define FULMINE_KEY_STORE_SLOT_DISK                      6
 
 #define FULMINE_KEY_STORE_INFO                           0x004
 #define FULMINE_KEY_STORE_INFO_LENGTH_SHIFT              0
