@@ -36,7 +36,8 @@ def test_the_slots_are_those_of_the_registers():
 
 
 def test_the_key_store_hides_the_cipher_keys_from_firmware(device):
-    image = provision.key_store(device, {Slot.NN_WEIGHTS: b"w" * 32})
+    extra = {Slot.NN_WEIGHTS: b"w" * 32, Slot.DEVICE_ID: b"i" * 32, Slot.DISK: b"d" * 32}
+    image = provision.key_store(device, extra)
     assert image[:8] == b"FKEY\x01\0\0\0"
     slots = [(flags, key[:size]) for flags, size, key in struct.iter_unpack("<HH252s", image[8:])]
     assert slots[:4] == [
@@ -45,7 +46,7 @@ def test_the_key_store_hides_the_cipher_keys_from_firmware(device):
         (1, device.tls_key),
         (0, b"w" * 32),
     ]
-    assert slots[4:] == [(0, b"")] * 12
+    assert slots[4:] == [(0, b""), (1, b"i" * 32), (0, b"d" * 32)] + [(0, b"")] * 9
     assert provision.key_store(device, engine="software")[8] == 1
     assert serialization.load_der_private_key(device.tls_key, None).curve.name == "secp256r1"
 
