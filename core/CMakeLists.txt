@@ -18,7 +18,7 @@ endif()
 
 set(sources
     chip/access.c chip/chip.c chip/inputs.c chip/lines.c chip/pace.c chip/report.c chip/rom.c chip/snapshot.c
-    chip/turns.c
+    chip/stock.c chip/turns.c
     faults/deadlock.c faults/races.c faults/report.c faults/stacks.c faults/traps.c
     harts/blocks.c harts/counters.c harts/decode.c harts/dsp.c harts/feed.c harts/tlib.c
     jobs/banks.c jobs/events.c jobs/jobs.c

@@ -10,7 +10,6 @@ using Antmicro.Renode.Peripherals.Network;
 namespace Antmicro.Renode.Peripherals.Fulmine;
 
 /// <summary>A network card on the modern MMIO transport (VIRTIO 1.2, sections 4.2 and 5.1).</summary>
-[AllowedTranslations(AllowedTranslation.ByteToDoubleWord | AllowedTranslation.WordToDoubleWord)]
 public sealed class VirtioNet : IDoubleWordPeripheral, IKnownSize, IMACInterface
 {
     public VirtioNet(Chip chip)
@@ -52,8 +51,6 @@ public sealed class VirtioNet : IDoubleWordPeripheral, IKnownSize, IMACInterface
         Register.Version => 2,
         Register.DeviceID => 1,
         Register.DeviceFeatures => Word(Features, deviceFeaturesWord),
-        // Write-only in the standard, but Zephyr's driver reads it back.
-        Register.DriverFeatures => Word(driverFeatures, driverFeaturesWord),
         Register.QueueNumMax => Selected is null ? 0 : Virtqueue.MaximumSize,
         Register.QueueReady => Selected is { Ready: true } ? 1u : 0,
         Register.InterruptStatus => interrupts,

@@ -6,7 +6,7 @@ namespace Antmicro.Renode.Peripherals.Fulmine;
 /// <summary>A split virtqueue (VIRTIO 1.2, section 2.7). Nothing in guest memory is trusted.</summary>
 internal sealed class Virtqueue(GuestMemory memory)
 {
-    public const uint MaximumSize = 256;
+    public const uint MaximumSize = 1024;
 
     public uint Size = MaximumSize;
     public bool Ready;

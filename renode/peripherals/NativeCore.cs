@@ -17,6 +17,15 @@ internal static unsafe class NativeCore
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    public struct StockAccess
+    {
+        public uint Width;
+        public uint Readable;
+        public uint Writable;
+        public uint Constant;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     public struct TlibHart
     {
         public nint Cpu;
@@ -79,6 +88,9 @@ internal static unsafe class NativeCore
 
     [DllImport(Library)]
     public static extern void fulmine_chip_end_turn(nint chip, uint pc);
+
+    [DllImport(Library)]
+    public static extern StockAccess fulmine_chip_stock_access(uint address, uint width);
 
     [DllImport(Library)]
     public static extern ulong fulmine_chip_now_ns(nint chip);

@@ -29,6 +29,7 @@ START_S, END_S, WINDOWS = 32, 48, 31
 class Result:
     payloads: list[bytes]
     regions: dict
+    traffic: list[dict]
     capture: bytes
     broker_port: int
 
@@ -49,9 +50,8 @@ def results(data, tmp_path_factory):
                 outcome = execute(staged, link, output=print)
                 assert outcome.exit_code == 0
                 payloads = list(deliveries.payloads(demo.FRAME_KIND))
-            found[emulator] = Result(
-                payloads, outcome.ledger["regions"], pcap.read_bytes(), link.port
-            )
+            regions, traffic = outcome.ledger["regions"], outcome.ledger["history"]["traffic"]
+            found[emulator] = Result(payloads, regions, traffic, pcap.read_bytes(), link.port)
     return found
 
 
@@ -92,3 +92,11 @@ def test_the_capture_holds_both_sides_of_the_tls_session(results, emulator):
     assert sent[:2] == received[:2] == b"\x16\x03", "a TLS handshake record"
     assert len(sent) > sum(map(len, result.payloads))
     assert b"fulmine/" not in sent
+
+
+def test_the_report_counts_the_bytes_of_the_capture(results, emulator):
+    result = results[emulator]
+    frames = sum(step["frames"] for step in result.traffic)
+    counted = sum(step["bytes_sent"] + step["bytes_received"] for step in result.traffic)
+    # The capture has a header of its own and one for each frame, and goes on after the exit.
+    assert counted == pytest.approx(len(result.capture) - 24 - 16 * frames, abs=600)

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from fulmine.memory_map import HWCRYPT
+from fulmine.memory_map import HWCRYPT, SPI, VIRTIO
 from support.firmware import EMULATORS, run_c
 
 pytestmark = pytest.mark.slow
@@ -23,6 +23,17 @@ def test_the_board_around_the_core(program, emulator):
     assert run.exit_code == 42
     assert "fulmine: hwcrypt" in run.log
     assert re.search(r"fulmine: .*[Ii]gnored a store", run.log)
+
+
+def test_the_stock_parts_answer_alike_in_every_width(program):
+    first, second = (run_c(program("stock"), emulator) for emulator in EMULATORS)
+    assert (first.exit_code, second.exit_code) == (0, 0)
+    lines = first.console.splitlines()
+    assert lines == second.console.splitlines()
+    assert f"r {VIRTIO.base:08x}/4 {int.from_bytes(b'virt', 'little'):x}" in lines
+    assert f"r {VIRTIO.base + 0x101:08x}/1 54" in lines
+    # Of twelve bytes, the FIFO has kept eight.
+    assert lines.count(f"s {SPI.base + 0x4C:08x}/4 80000000") == 4
 
 
 def test_in_real_time_the_board_is_never_ahead(program, emulator):

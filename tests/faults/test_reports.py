@@ -20,7 +20,7 @@ FAULTS = {
     "store": ("access", 0, "poke store main", "a store to 0x00000006"),
     "load": ("access", 0, "load main", "a load from 0x1c030000"),
     "jump": ("access", 0, "jump main", "a jump"),
-    "atomic": ("misaligned", 0, "atomic main", "an atomic store to 0x1c"),
+    "atomic": ("misaligned", 0, "atomic main", "a store to 0x1c"),
     "illegal": ("illegal-instruction", 0, "illegal main", "no such instruction"),
     "no_handler": ("access", 0, "no_handler main", "cannot execute its trap handler"),
     "worker": ("breakpoint", 3, "break_on_last", "ebreak"),
@@ -120,7 +120,8 @@ def test_a_race_names_its_other_side(program, function, run):
 def test_a_handled_trap_is_precise_and_no_fault(emulator, run):
     handled = run("handled", emulator)
     assert (handled.exit_code, handled.ledger["fault"]) == (3, None)
-    assert handled.console.splitlines() == [f"{cause} 0 0 8" for cause in (5, 5, 7, 5, 7, 4, 6, 6)]
+    causes = 5, 5, 7, 5, 7, 4, 6, 6, 4, 6, 4
+    assert handled.console.splitlines() == [f"{cause} 0 0 8" for cause in causes]
 
 
 @pytest.mark.parametrize("program", ["within_stacks", "double_buffer", "watched"])

@@ -70,6 +70,18 @@ uint32_t fulmine_chip_dsp(uint32_t instruction, uint32_t rs1, uint32_t rs2, uint
 void fulmine_chip_lend_registers(struct fulmine_chip *chip, uint32_t hart, const uint32_t *sp,
 				 const uint32_t *mie);
 
+/** How an access reaches one of the emulator's own parts: at its address rounded down to a word. */
+struct fulmine_stock_access {
+	/** The register's own width, or 0 if there is none for this access. */
+	uint32_t width;
+	/** The bits that pass. Without any, the part is not touched. */
+	uint32_t readable, writable;
+	/** Bits that always read as 1. */
+	uint32_t constant;
+};
+
+struct fulmine_stock_access fulmine_chip_stock_access(uint32_t address, uint32_t width);
+
 /** Where the timeline stands, from the first power-on. */
 uint64_t fulmine_chip_now_ns(const struct fulmine_chip *chip);
 

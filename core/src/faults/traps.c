@@ -6,6 +6,7 @@
 
 #include "core.h"
 
+#define MUST_ALIGN "is not aligned, as it must be for an atomic or a register"
 #define NO_HANDLER ", and the hart cannot execute its trap handler"
 
 static const struct exception {
@@ -17,9 +18,9 @@ static const struct exception {
 	[MCAUSE_FETCH_ACCESS] = {FAULT_ACCESS, NULL, "a jump to where no code can be"},
 	[MCAUSE_ILLEGAL] = {FAULT_ILLEGAL_INSTRUCTION, NULL, "the hart has no such instruction"},
 	[MCAUSE_BREAKPOINT] = {FAULT_BREAKPOINT, NULL, "an ebreak, as from __builtin_trap()"},
-	[MCAUSE_LOAD_MISALIGNED] = {FAULT_MISALIGNED, "an atomic load from", "is not aligned"},
+	[MCAUSE_LOAD_MISALIGNED] = {FAULT_MISALIGNED, "a load from", MUST_ALIGN},
 	[MCAUSE_LOAD_ACCESS] = {FAULT_ACCESS, "a load from", "nothing answers"},
-	[MCAUSE_STORE_MISALIGNED] = {FAULT_MISALIGNED, "an atomic store to", "is not aligned"},
+	[MCAUSE_STORE_MISALIGNED] = {FAULT_MISALIGNED, "a store to", MUST_ALIGN},
 	[MCAUSE_STORE_ACCESS] = {FAULT_ACCESS, "a store to", "nothing answers"},
 };
 

@@ -3,7 +3,8 @@
 
 #include "core.h"
 
-#define SP 2
+#define SP        2
+#define PAGE_MASK 0xfffu
 
 #define OPCODE_MASK        0x7f
 #define OPCODE_ATOMIC      0x2f
@@ -43,18 +44,6 @@ void fulmine_tlib_translate(uint64_t pc)
 
 static bool is_mapped(uint32_t address)
 {
-	/* Some of Renode's models fill only the start of their window. */
-	static const uint32_t stock[][2] = {
-		{FULMINE_UART_BASE, FULMINE_UART_SIZE}, {FULMINE_VIRTIO_BASE, FULMINE_VIRTIO_SIZE},
-		{FULMINE_PLIC_BASE, FULMINE_PLIC_SIZE}, {FULMINE_GPIO_BASE, FULMINE_GPIO_SIZE},
-		{FULMINE_SPI_BASE, FULMINE_SPI_SIZE},   {FULMINE_I2C_BASE, FULMINE_I2C_SIZE},
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(stock); i++) {
-		if (address - stock[i][0] < stock[i][1]) {
-			return true;
-		}
-	}
 	FOR_EACH_DEVICE(device, running.chip) {
 		if (address - device->window->base < device->window->size) {
 			return true;
@@ -73,7 +62,12 @@ static __attribute__((noinline)) void check_access(uint32_t address, uint32_t wi
 	if (address == *running.tlib.pc) {
 		return;
 	}
-	if (!is_mapped(address)) {
+	/* QEMU knows a device by its page. */
+	if (address % width != 0 && room_at(address) == 0 && is_mapped(address & ~PAGE_MASK)) {
+		running.tlib.raise(running.tlib.cpu,
+				   stores ? MCAUSE_STORE_MISALIGNED : MCAUSE_LOAD_MISALIGNED,
+				   address);
+	} else if (!is_mapped(address)) {
 		running.tlib.raise(running.tlib.cpu, cause, address);
 	} else if (last_word > address && !is_mapped(last_word)) {
 		running.tlib.raise(running.tlib.cpu, cause, last_word);

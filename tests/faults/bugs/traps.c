@@ -94,6 +94,9 @@ static void handled(void)
 	TRY("lr.w %0, (%2)", odd);
 	TRY("sc.w %0, %0, (%2)", odd);
 	TRY("amoswap.w %0, %0, (%2)", odd);
+	TRY("lw %0, (%2)", FULMINE_HWCRYPT_BASE + 2);
+	TRY("sh %0, (%2)", FULMINE_GPIO_BASE + 5);
+	TRY("lw %0, (%2)", FULMINE_PLIC_BASE + 0x2001);
 	/* Having trapped before does not make a failure a fault. */
 	fulmine_hal_exit(words[0] + 3);
 }

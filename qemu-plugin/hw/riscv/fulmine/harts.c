@@ -3,6 +3,9 @@
 #include "qemu/osdep.h"
 #include "qapi/error.h"
 #include "accel/tcg/cpu-ops.h"
+#include "exec/address-spaces.h"
+#include "exec/cputlb.h"
+#include "exec/memory.h"
 #include "hw/core/sysemu-cpu-ops.h"
 #include "hw/qdev-properties.h"
 #include "system/cpu-timers.h"
@@ -63,6 +66,32 @@ static void unwind(CPUState *cs, const TranslationBlock *tb,
     s->core->leave_block(s->chip, cpu_env(cs)->pc);
 }
 
+/* A device's registers take aligned accesses only, so QEMU must not split one.
+ */
+static bool map_page(CPUState *cs, vaddr address, int size,
+                     MMUAccessType access, int mmu_idx, bool probe,
+                     uintptr_t return_address)
+{
+    vaddr page = address & TARGET_PAGE_MASK;
+    MemoryRegion *region;
+
+    if (!stock_ops->tlb_fill(cs, address, size, access, mmu_idx, probe,
+                             return_address)) {
+        return false;
+    }
+    region = memory_region_find(get_system_memory(), page, 1).mr;
+    if (region && !memory_region_is_ram(region) && !region->rom_device) {
+        uintptr_t mask = cs->neg.tlb.f[mmu_idx].mask >> CPU_TLB_ENTRY_BITS;
+        CPUTLBEntryFull entry =
+            cs->neg.tlb.d[mmu_idx].fulltlb[page >> TARGET_PAGE_BITS & mask];
+
+        entry.tlb_fill_flags = TLB_CHECK_ALIGNED;
+        tlb_set_page_full(cs, mmu_idx, page, &entry);
+    }
+    memory_region_unref(region);
+    return true;
+}
+
 static void install_hooks(CPUClass *cc)
 {
     static TCGCPUOps ops;
@@ -73,6 +102,7 @@ static void install_hooks(CPUClass *cc)
     assert(!ops.cpu_exec_exit);
     ops.translate_code = fulmine_feed_translate;
     ops.restore_state_to_opc = unwind;
+    ops.tlb_fill = map_page;
     ops.do_interrupt = take_trap;
     ops.cpu_exec_interrupt = take_interrupt;
     ops.cpu_exec_halt = fulmine_turns_has_turn;

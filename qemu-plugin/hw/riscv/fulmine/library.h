@@ -15,7 +15,7 @@
     X(execute) X(counter) X(read_counter) X(write_counter) X(state_size) \
     X(save) X(load) X(resume) X(next_turn) X(enter) X(trap) X(leave_block) \
     X(end_turn) X(translate) X(operand) X(operands) X(now_ns) X(pace) X(traffic) \
-    X(is_dsp) X(dsp) X(lend_registers) X(takes_keys) X(rouse)
+    X(is_dsp) X(dsp) X(lend_registers) X(takes_keys) X(rouse) X(stock_access)
 /* clang-format on */
 
 #define FULMINE_DECLARE(name) typeof(fulmine_chip_##name) *name;

@@ -10,8 +10,6 @@
 #include "hw/boards.h"
 #include "hw/gpio/sifive_gpio.h"
 #include "hw/qdev-properties.h"
-#include "hw/ssi/ssi.h"
-#include "hw/ssi/sifive_spi.h"
 #include "hw/virtio/virtio-mmio.h"
 #include "device.h"
 #include "console.h"
@@ -19,11 +17,11 @@
 #include "i2c.h"
 #include "plic.h"
 #include "snapshot.h"
+#include "spi.h"
+#include "stock.h"
 
 #define TYPE_FULMINE_MACHINE MACHINE_TYPE_NAME("fulmine")
 OBJECT_DECLARE_SIMPLE_TYPE(FulmineMachine, FULMINE_MACHINE)
-
-#define SPI_CHIP_SELECTS 4
 
 struct FulmineMachine {
     MachineState parent_obj;
@@ -150,14 +148,6 @@ static void create_network(FulmineMachine *s)
     attach(s, dev, FULMINE_VIRTIO_BASE, FULMINE_VIRTIO_IRQ, 1);
 }
 
-static void create_spi(FulmineMachine *s)
-{
-    DeviceState *dev = qdev_new(TYPE_SIFIVE_SPI);
-
-    qdev_prop_set_uint32(dev, "num-cs", SPI_CHIP_SELECTS);
-    attach(s, dev, FULMINE_SPI_BASE, FULMINE_SPI_IRQ, 1);
-}
-
 static void check_options(FulmineMachine *s)
 {
     MachineState *machine = MACHINE(s);
@@ -186,9 +176,10 @@ static void fulmine_machine_init(MachineState *machine)
     create_network(s);
     s->gpio = qdev_new(TYPE_SIFIVE_GPIO);
     attach(s, s->gpio, FULMINE_GPIO_BASE, FULMINE_GPIO_IRQ, SIFIVE_GPIO_PINS);
-    create_spi(s);
+    attach(s, fulmine_spi_new(), FULMINE_SPI_BASE, FULMINE_SPI_IRQ, 1);
     attach(s, qdev_new(TYPE_FULMINE_I2C), FULMINE_I2C_BASE, 0, 0);
     create_chip(s);
+    fulmine_stock_gate(s->harts->core);
     if (s->snapshot_path) {
         fulmine_snapshot_at(s->harts, s->snapshot_ns, s->snapshot_path);
     }

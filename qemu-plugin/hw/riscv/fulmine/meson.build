@@ -12,6 +12,8 @@ riscv_ss.add(files(
   'machine.c',
   'plic.c',
   'snapshot.c',
+  'spi.c',
+  'stock.c',
   'traffic.c',
   'turns.c',
 ))

@@ -12,26 +12,46 @@
 #define TYPE_FULMINE_TRAFFIC "fulmine-traffic"
 OBJECT_DECLARE_SIMPLE_TYPE(FulmineTraffic, FULMINE_TRAFFIC)
 
-/* Ethernet's, IP's and TCP's at their longest */
-#define HEADER_BYTES (14 + 60 + 20)
+typedef struct Frame {
+    int64_t host_ns;
+    bool leaves;
+    size_t length;
+    uint8_t bytes[];
+} Frame;
 
 struct FulmineTraffic {
     NetFilterState parent_obj;
 
-    FulmineHarts *harts;
+    /* A hart may be running when a frame passes, so it waits here. */
+    GQueue frames;
+    Notifier paused;
 };
 
 static ssize_t observe(NetFilterState *nf, NetClientState *sender,
                        unsigned flags, const struct iovec *iov, int iovcnt,
                        NetPacketSent *sent_cb)
 {
-    FulmineHarts *s = FULMINE_TRAFFIC(nf)->harts;
-    uint8_t frame[HEADER_BYTES];
-    size_t length = iov_to_buf(iov, iovcnt, 0, frame, sizeof(frame));
+    size_t length = iov_size(iov, iovcnt);
+    Frame *frame = g_malloc(sizeof(*frame) + length);
 
-    s->core->traffic(s->chip, qemu_clock_get_ns(QEMU_CLOCK_REALTIME),
-                     sender != nf->netdev, frame, length);
+    frame->host_ns = qemu_clock_get_ns(QEMU_CLOCK_REALTIME);
+    frame->leaves = sender != nf->netdev;
+    frame->length = iov_to_buf(iov, iovcnt, 0, frame->bytes, length);
+    g_queue_push_tail(&FULMINE_TRAFFIC(nf)->frames, frame);
     return 0;
+}
+
+static void tell_core(Notifier *notifier, void *harts)
+{
+    FulmineTraffic *traffic = container_of(notifier, FulmineTraffic, paused);
+    FulmineHarts *s = harts;
+
+    while (!g_queue_is_empty(&traffic->frames)) {
+        g_autofree Frame *frame = g_queue_pop_head(&traffic->frames);
+
+        s->core->traffic(s->chip, frame->host_ns, frame->leaves, frame->bytes,
+                         frame->length);
+    }
 }
 
 void fulmine_traffic_watch(FulmineHarts *harts)
@@ -44,8 +64,10 @@ void fulmine_traffic_watch(FulmineHarts *harts)
             Object *filter = object_new_with_props(
                 TYPE_FULMINE_TRAFFIC, OBJECT(harts), back_end->name,
                 &error_fatal, "netdev", back_end->name, NULL);
+            Notifier *paused = &FULMINE_TRAFFIC(filter)->paused;
 
-            FULMINE_TRAFFIC(filter)->harts = harts;
+            paused->notify = tell_core;
+            notifier_list_add(&harts->paused, paused);
         }
     }
 }

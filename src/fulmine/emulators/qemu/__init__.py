@@ -48,7 +48,7 @@ def _options(machine: Machine) -> Iterator[tuple[str, ...]]:
     yield "-chardev", f"socket,id=console,path={_quoted(machine.console)}"
     yield "-serial", "chardev:console"
     yield "-netdev", "user,id=net,ipv6=off"
-    yield "-device", "virtio-net-device,netdev=net"
+    yield "-device", "virtio-net-device,netdev=net,ctrl_vq=off"
     found = ((_I2C_PART.fullmatch(name), part) for name, part in machine.tuning.items())
     if parts := ";".join(f"{part},address={match[1]}" for match, part in found if match):
         yield "-global", f"fulmine-i2c.parts={parts}"

@@ -26,6 +26,32 @@ ZTEST(buses, test_gpio_reads_back_an_output)
 	zassert_equal(gpio_pin_get(gpio, 1), 0);
 }
 
+static K_SEM_DEFINE(edges, 0, K_SEM_MAX_LIMIT);
+
+static void count_edge(const struct device *gpio, struct gpio_callback *callback, uint32_t pins)
+{
+	k_sem_give(&edges);
+}
+
+/* The run's options raise the pin at 1 s, and let it fall at 1.5 s. */
+ZTEST(buses, test_gpio_interrupts_on_edges_from_outside)
+{
+	const struct device *gpio = DEVICE_DT_GET(DT_NODELABEL(gpio));
+	static struct gpio_callback callback;
+
+	gpio_init_callback(&callback, count_edge, BIT(3));
+	zassert_ok(gpio_pin_configure(gpio, 3, GPIO_INPUT));
+	zassert_ok(gpio_add_callback(gpio, &callback));
+	zassert_ok(gpio_pin_interrupt_configure(gpio, 3, GPIO_INT_EDGE_BOTH));
+	zassert_ok(k_sem_take(&edges, K_SECONDS(2)));
+	zassert_equal(k_uptime_get(), 1000);
+	zassert_equal(gpio_pin_get(gpio, 3), 1);
+	zassert_ok(k_sem_take(&edges, K_SECONDS(2)));
+	zassert_equal(k_uptime_get(), 1500);
+	zassert_equal(gpio_pin_get(gpio, 3), 0);
+	zassert_equal(k_sem_take(&edges, K_MSEC(100)), -EAGAIN);
+}
+
 ZTEST(buses, test_i2c)
 {
 	const struct device *i2c = DEVICE_DT_GET(DT_NODELABEL(i2c));
