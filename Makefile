@@ -10,33 +10,43 @@ PYTEST := $(BIN)/pytest
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
 tracked = git ls-files -z $(1) | xargs -0 -r
 
-.PHONY: demo setup test test-core test-compose quick soak lint format regs figures clean packages-run packages-dev
+PACKAGES := $(addprefix packages-,emulators run dev arm compose)
+
+.PHONY: demo emulators setup setup-dev test test-core test-arm test-compose quick soak lint format regs \
+	figures clean $(PACKAGES)
 .NOTPARALLEL:
 
 demo: packages-run .venv/installed
 	@exec $(BIN)/fulmine demo $(ARGS)
 
-setup: packages-dev .venv/installed-dev
+emulators: packages-emulators .venv/installed
+	$(BIN)/fulmine setup mosquitto renode
+
+setup: packages-run .venv/installed
 	$(BIN)/fulmine setup mosquitto renode qemu eeg
 
-test: setup test-core
+setup-dev: packages-dev .venv/installed-dev setup
+
+test: setup-dev test-core
 	$(PYTEST) $(PARALLEL) $(ARGS)
 
-quick: .venv/installed-dev
+quick: packages-dev .venv/installed-dev
 	$(PYTEST) $(PARALLEL) -m 'not slow and not soak and not compose' $(ARGS)
 
-soak: setup
+soak: setup-dev
 	$(PYTEST) -m soak --timeout 7200 $(ARGS)
 
-test-compose: .venv/installed-dev
-	scripts/system-packages compose
+test-compose: packages-compose .venv/installed-dev
 	$(PYTEST) -m compose --timeout 3600 $(ARGS)
 
-# The C tests under ASan and UBSan, and the same library built for aarch64.
+# The C tests, under ASan and UBSan.
 test-core: packages-dev
 	cmake -S core -B build/core -G Ninja --log-level=WARNING -DFULMINE_TESTS=ON -DFULMINE_SANITIZE=ON
 	cmake --build build/core
 	ctest --test-dir build/core --output-on-failure --parallel 2
+
+# Apart from the rest, because Debian cannot have this compiler beside Zephyr's gcc-multilib.
+test-arm: packages-arm
 	cmake -S core -B build/core-aarch64 -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
 		-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_C_FLAGS=-Werror
 	cmake --build build/core-aarch64
@@ -68,12 +78,13 @@ figures: .venv/installed-dev
 clean:
 	rm -rf .venv build
 
-packages-run packages-dev:
+$(PACKAGES):
 	@scripts/system-packages $(@:packages-%=%)
 
 $(BIN)/uv:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Fulmine needs Python 3.11 or later, and $(PYTHON) is %d.%d. Name another, as in: make $(MAKECMDGOALS) PYTHON=python3.12" % sys.version_info[:2])'
 	@echo "Making a Python environment in .venv"
-	@$(PYTHON) -m venv .venv
+	@$(PYTHON) -m venv --clear .venv
 	@$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
 
 .venv/installed: $(BIN)/uv pyproject.toml constraints.txt $(CORE)

@@ -50,7 +50,9 @@ RUN --mount=type=cache,target=/root/.cache pip install -r /opt/fulmine/gateway.t
 
 
 FROM gateway-libraries AS gateway
-RUN apt-install mosquitto socat
+# A host's AppArmor profile goes by the program's path, also in a rootless container.
+RUN apt-install mosquitto socat && mv /usr/sbin/mosquitto /opt/fulmine/
+ENV FULMINE_MOSQUITTO=/opt/fulmine/mosquitto
 RUN --mount=source=gateway,target=/src --mount=type=cache,target=/root/.cache \
     pip install --no-deps /src
 COPY docker/enrol.py src/fulmine/face/astronaut.jpg /opt/fulmine/

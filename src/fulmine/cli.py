@@ -1,7 +1,6 @@
 """The `fulmine` command."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 import typer
 
@@ -35,7 +34,6 @@ def build_app() -> typer.Typer:
 
     for command in bench.bench, bundle, compare.compare, cost.report, cost.ladder, demo.demo:
         app.command()(command)
-    gateway.serve.provide_mosquitto = _mosquitto
     gateway.cli.register(app)
     app.command()(install.doctor)
     app.command()(install.setup)
@@ -47,12 +45,6 @@ def build_app() -> typer.Typer:
     group("nn", "Compile and run your own neural network.", compile=nn.compile_, run=nn_run.run)
     group("train", "Train a model for a sample application.", eeg=train_eeg, face=train_face)
     return app
-
-
-def _mosquitto() -> Path:
-    from fulmine.tools import conda
-
-    return conda.mosquitto()
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from fulmine import paths
+from fulmine_base.cache import cache_path
 from support.cli import fulmine, read_until, started
 
 pytestmark = pytest.mark.slow
@@ -51,7 +51,7 @@ def borrowing_cache(folder):
     fulmine("setup", "renode", "qemu", "eeg").check_returncode()
     folder.mkdir()
     for name in ("conda", "qemu", "renode", "sources"):
-        (folder / name).symlink_to(paths.cache(name))
+        (folder / name).symlink_to(cache_path(name))
     return folder
 
 

@@ -9,14 +9,13 @@ import httpx
 import psutil
 import pytest
 
-from fulmine import paths
 from fulmine.eeg import synthetic
 from fulmine.emulators.base import Emulator
 from fulmine.launch.demo import served
 from fulmine.launch.execute import execute
 from fulmine.launch.options import Options
 from fulmine.launch.stage import stage
-from fulmine.tools import conda
+from fulmine_base.cache import cache_path
 from support.cli import descendants, fulmine, read_until, started, wait_for, wait_until_gone
 
 pytestmark = pytest.mark.slow
@@ -97,11 +96,10 @@ def test_the_benchmark_gives_its_rows():
     assert 0 < total["ours"] == total["ratio"] < after_start_up["ratio"]
 
 
-def test_a_machine_without_mosquitto_gets_conda_forges(monkeypatch, tmp_path):
-    monkeypatch.setattr(conda, "system_mosquitto", lambda: None)
+def test_the_broker_is_our_own_and_not_the_systems(tmp_path):
     with served(Options(state=tmp_path / "state")) as link:
         brokers = [p for p in psutil.Process().children(recursive=True) if p.name() == "mosquitto"]
-        assert any(Path(broker.exe()).is_relative_to(paths.cache().resolve()) for broker in brokers)
+        assert any(Path(broker.exe()).is_relative_to(cache_path().resolve()) for broker in brokers)
         with stage(
             Options(emulator=Emulator.QEMU, full_speed=True, timeout=600), Path("eeg")
         ) as staged:

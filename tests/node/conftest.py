@@ -4,10 +4,9 @@ import pytest
 
 from fulmine.launch.link import Link
 from fulmine.provision import Device
-from fulmine.tools import conda
 from fulmine_gateway.identity.registry import Registry
 from fulmine_gateway.identity.state import State
-from fulmine_gateway.service.stack import Options, serve
+from fulmine_gateway.service.stack import serve
 from support.puppet_fixtures import *  # noqa: F403
 
 _numbers = count()
@@ -20,7 +19,7 @@ def state(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def stack(state):
-    with serve(state, Options(mosquitto=conda.mosquitto())) as running:
+    with serve(state) as running:
         yield running
 
 

@@ -13,9 +13,9 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from fulmine import paths
-from fulmine.tools import conda, sources
-from fulmine.tools.cache import digest, locked
+from fulmine.tools import sources
+from fulmine_base import conda
+from fulmine_base.cache import cache_path, digest, locked
 from fulmine_base.supervise import supervised
 from support.cli import wait_for
 
@@ -73,7 +73,7 @@ class Engine:
 @contextmanager
 def engine(*, own_network):
     """To build, the engine shares the machine's network. To run, it has one of its own."""
-    data = paths.cache("docker")
+    data = cache_path("docker")
     with locked(data), tempfile.TemporaryDirectory(prefix="fulmine-") as name:
         folder = Path(name)
         (folder / "daemon.json").write_text(json.dumps(_SETTINGS))
@@ -126,6 +126,6 @@ def prebuilt_image(running, entry):
     name = f"fulmine-test-prebuilt:{entry.name}"
     if not running.has_image(name):
         with tempfile.TemporaryDirectory(prefix="fulmine-") as folder:
-            shutil.copytree(entry, Path(folder, "cache", entry.relative_to(paths.cache())))
+            shutil.copytree(entry, Path(folder, "cache", entry.relative_to(cache_path())))
             running.import_folder(folder, name)
     return name

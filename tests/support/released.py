@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from fulmine.tools.cache import cached
+from fulmine_base.cache import cached
 
 COMMIT = "a9af233"
 

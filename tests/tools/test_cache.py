@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from fulmine.tools.cache import cached, digest, is_built, run_tool
+from fulmine_base.cache import cached, digest, is_built, run_tool
 from fulmine_base.errors import FulmineError
 
 

@@ -65,9 +65,30 @@ def test_sudo_is_used_only_for_what_is_missing(bare):
 
     add_program(bare, "sudo", 'printf "sudo "; exec "$@"')
     last = install(bare).stdout.splitlines()[-1]
-    assert last.startswith("sudo apt-get install")
+    assert last.startswith("sudo apt-get install -y -q --no-remove")
     assert last.endswith("=300 ninja-build")
 
     add_program(bare, "ninja", "")
     result = install(bare)
     assert (result.returncode, result.stdout) == (0, "")
+
+
+def test_running_needs_no_test_tools_and_zephyr_no_cross_compiler():
+    def listed(group):
+        return set(subprocess.check_output([SCRIPT, "--list", group], text=True).split())
+
+    assert listed("run") - listed("emulators") == {
+        *("gcc-riscv64-unknown-elf", "picolibc-riscv64-unknown-elf")
+    }
+    assert not listed("run") & {"postgresql", "chromium"}
+    # Installing it would take gcc-multilib away.
+    assert "gcc-aarch64-linux-gnu" in listed("arm") - listed("dev")
+
+
+def test_a_python_that_is_too_old_leaves_no_environment(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys; sys.version_info = 3, 10, 12")
+    make = ["make", "--file", SCRIPT.parents[1] / "Makefile", ".venv/bin/uv"]
+    old = {**os.environ, "PYTHONPATH": str(tmp_path)}
+    result = subprocess.run(make, cwd=tmp_path, env=old, capture_output=True, text=True)
+    assert "needs Python 3.11 or later, and python3 is 3.10" in result.stderr
+    assert not (tmp_path / ".venv").exists()

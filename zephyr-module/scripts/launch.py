@@ -18,7 +18,7 @@ def find_fulmine() -> str:
     """The command in this checkout, whose chip model matches its drivers, or else on PATH."""
     command = shutil.which("fulmine", path=MODULE / ".venv/bin") or shutil.which("fulmine")
     if command is None:
-        sys.exit(f"The fulmine command is not set up. Run: make -C '{MODULE}' setup")
+        sys.exit(f"The fulmine command is not set up. Run: make -C '{MODULE}' emulators")
     return command
 
 

@@ -9,7 +9,7 @@ import typer
 def bundle(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")]) -> None:
     """Export the board for a Renode that you already have."""
     from fulmine.emulators.renode.bundle import export
-    from fulmine.tools.progress import say
+    from fulmine_base.progress import say
 
     script = export(folder.absolute())
     say(f"""In Renode: $elf = @firmware.elf; include "{script}"; start""")

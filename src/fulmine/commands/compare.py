@@ -12,8 +12,8 @@ from fulmine.launch.options import Engine
 from fulmine.measure.compare import SIZES, Mode, Row, run
 from fulmine.measure.compare.designs import DESIGNS
 from fulmine.measure.pages import Page, check_page, figure
-from fulmine.tools.progress import say
 from fulmine_base.outputs import ForceOption
+from fulmine_base.progress import say
 
 
 def compare(

@@ -10,10 +10,10 @@ from fulmine.emulators.base import Emulator
 from fulmine.launch.options import Options
 from fulmine.measure.cost.battery import Cell
 from fulmine.measure.pages import Page, check_page
-from fulmine.tools.progress import say
 from fulmine_base import outputs
 from fulmine_base.errors import InputError
 from fulmine_base.outputs import ForceOption
+from fulmine_base.progress import say
 
 
 def report(

@@ -22,11 +22,13 @@ def doctor() -> None:
     for finding in findings:
         print(f"{finding.verdict:8} {finding.subject:{width}}  {finding.detail}")
     missing = [finding for finding in findings if finding.verdict is Verdict.MISSING]
-    if packages := [finding.package for finding in missing if finding.package]:
+    if packages := [
+        each.package for each in findings if each.package and each.verdict != Verdict.OK
+    ]:
         print(f"\n{install_hint(packages)}")
     if missing:
         raise FulmineError(f"{len(missing)} of {len(findings)} checks failed")
-    print("\nNothing is missing.")
+    print("\nOnly bare-metal firmware needs that." if packages else "\nNothing is missing.")
 
 
 def setup(
@@ -40,14 +42,14 @@ def setup(
 ) -> None:
     """Download and build now what would otherwise be made on first use."""
     from fulmine.launch import firmware
-    from fulmine.tools import conda
+    from fulmine_gateway.client.stack import find_mosquitto
 
     known = ["mosquitto", *Emulator, *demos.NAMES]
     if unknown := [part for part in parts or () if part not in known]:
         raise InputError(f"no part is called {unknown[0]!r}; there are: {', '.join(known)}")
     for part in parts or _DEFAULT_PARTS:
         if part == "mosquitto":
-            conda.mosquitto()
+            find_mosquitto()
         elif part in demos.NAMES:
             firmware.build(firmware.sample(part))
             demos.demo(part).default_model()

@@ -40,7 +40,7 @@ def compile_(
 ) -> None:
     """Quantise and tile an ONNX network, and print what each layer takes."""
     from fulmine.nn import compiler, listing, onnx_reader
-    from fulmine.tools.progress import say
+    from fulmine_base.progress import say
 
     model.check_target(out, force=force)
     if c_array:

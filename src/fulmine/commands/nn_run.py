@@ -25,7 +25,7 @@ def run(
     from fulmine.nn import samples
     from fulmine.nn.reference import Reference
     from fulmine.nn.soundness import read_program
-    from fulmine.tools.progress import say
+    from fulmine_base.progress import say
 
     try:
         reference = Reference(read_program(model.load(file, model.Kind.NETWORK)))

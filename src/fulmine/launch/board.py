@@ -18,8 +18,8 @@ from fulmine.launch.options import Options
 from fulmine.launch.stage import Staged
 from fulmine.memory_map import PARTITIONS
 from fulmine.nn import sealing
-from fulmine.tools.progress import say
 from fulmine_base.errors import InputError
+from fulmine_base.progress import say
 from fulmine_gateway.client.identity import State, default_state
 
 LEDGER = "ledger.json"

@@ -18,9 +18,8 @@ from fulmine.launch.report import Deliveries
 from fulmine.launch.session import require_success, run_on_terminal
 from fulmine.launch.stage import stage
 from fulmine.provision import Device
-from fulmine.tools import conda
-from fulmine.tools.progress import say
 from fulmine_base.errors import FulmineError, InputError
+from fulmine_base.progress import say
 from fulmine_gateway.client import stack
 from fulmine_gateway.client.identity import Registry, State, StateBusyError, default_state
 
@@ -77,7 +76,7 @@ def served(options: Options, http_port: int | None = None) -> Iterator[Link]:
         named = enrolling_state(Device.load(options.device), options)
     elif options.state:
         named = State(options.state)
-    settings = stack.Options(mosquitto=conda.mosquitto(), http_port=http_port)
+    settings = stack.Options(http_port=http_port)
 
     with ExitStack() as running:
         for state in [named] if named else _default_states():

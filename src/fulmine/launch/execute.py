@@ -20,8 +20,8 @@ from fulmine.launch.console import Console, open_console
 from fulmine.launch.link import Link
 from fulmine.launch.log import EmulatorLog
 from fulmine.launch.stage import Staged
-from fulmine.tools.progress import say
 from fulmine_base.errors import FulmineError
+from fulmine_base.progress import say
 
 _POLL_S = 0.05
 _STOP_S = 15

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fulmine import paths
 from fulmine.tools import sources, system
-from fulmine.tools.cache import cached, locked, run_tool
+from fulmine_base.cache import cached, locked, run_tool
 from fulmine_base.errors import FulmineError, InputError
 
 _IMAGE = "firmware.elf"

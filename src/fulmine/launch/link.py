@@ -15,8 +15,8 @@ from cryptography.hazmat.primitives.serialization import Encoding
 
 from fulmine.launch.options import Options
 from fulmine.provision import HOST_ADDRESS, Device
-from fulmine.tools.progress import say
 from fulmine_base.errors import FulmineError, InputError
+from fulmine_base.progress import say
 from fulmine_gateway.client.identity import Authority, Registry, State, default_state
 
 # How long to wait for a stack to claim its folder, and for one that has done so to be ready.

@@ -4,8 +4,8 @@ import os
 import signal
 from pathlib import Path
 
-from fulmine.tools.progress import say
 from fulmine_base.errors import FulmineError
+from fulmine_base.progress import say
 
 MAX_BYTES = 16 << 20
 

@@ -12,7 +12,7 @@ from fulmine import demos
 from fulmine.launch.execute import Outcome
 from fulmine.launch.link import Link
 from fulmine.launch.stage import Staged
-from fulmine.tools.progress import say, terminal
+from fulmine_base.progress import say, terminal
 
 if TYPE_CHECKING:
     from fulmine_gateway.client.archive import Archive, Stream

@@ -20,8 +20,8 @@ from fulmine.launch.options import Options
 from fulmine.launch.report import Deliveries
 from fulmine.launch.stage import Staged
 from fulmine.tools import reader
-from fulmine.tools.progress import say
 from fulmine_base.errors import FulmineError, TimedOutError
+from fulmine_base.progress import say
 
 _INTERRUPTED = 130
 _POWER_WAS_CUT = 125

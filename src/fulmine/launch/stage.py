@@ -17,10 +17,10 @@ from fulmine.launch import west
 from fulmine.launch.image import Image, read_image
 from fulmine.launch.options import Options
 from fulmine.tools.files import require_file
-from fulmine.tools.progress import say
 from fulmine.tools.scratch import scratch_folder
 from fulmine_base import outputs
 from fulmine_base.errors import InputError
+from fulmine_base.progress import say
 from fulmine_gateway.client.identity import State
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fulmine.memory_map import DEVICES, REGISTERS
 from fulmine.tools import system
-from fulmine.tools.cache import run_tool
+from fulmine_base.cache import run_tool
 
 
 def register(device: str, name: str) -> int:

@@ -8,9 +8,9 @@ from typing import Any
 from fulmine import nn
 from fulmine.feed import Feed, Source
 from fulmine.readers.photos import prepare_camera
-from fulmine.tools.cache import cached
-from fulmine.tools.progress import step
 from fulmine_base import model
+from fulmine_base.cache import cached
+from fulmine_base.progress import step
 from fulmine_gateway.client.frames import Kind, decode_label
 
 MODEL_KIND = model.Kind.NETWORK

@@ -19,7 +19,6 @@ from fulmine.launch.report import Deliveries
 from fulmine.measure.cost.power import Loads, Power
 from fulmine.measure.cost.run import Run
 from fulmine.robot.node import Node
-from fulmine.tools import conda
 from fulmine.tools.scratch import scratch_folder
 from fulmine_gateway.client import stack
 from fulmine_gateway.client.frames import Kind
@@ -80,8 +79,7 @@ class Fulmine:
         self.stop_stack()
         folder = self._cleanup.enter_context(scratch_folder())
         state = State(folder / "state")
-        options = stack.Options(mosquitto=conda.mosquitto())
-        self._stack = self._cleanup.enter_context(stack.serve(state, options))
+        self._stack = self._cleanup.enter_context(stack.serve(state))
         self._device_file = folder / "device.json"
         self._device_file.write_text(json.dumps(Registry(state).ensure(_DEVICE)))
         return self._stack.endpoints

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from fulmine import paths
-from fulmine.tools import conda, system
-from fulmine.tools.cache import is_built
+from fulmine.tools import system
+from fulmine_base.cache import cache_path, is_built
 
 # Renode with .NET, and QEMU's source and build tree.
 _CACHE_NEEDS_GB = 3
@@ -19,6 +19,8 @@ class Verdict(StrEnum):
     OK = "ok"
     LATER = "later"
     """Fulmine gets it by itself when it is first needed."""
+    ABSENT = "absent"
+    """Only bare-metal firmware needs it, so someone with the Zephyr SDK can do without."""
     MISSING = "MISSING"
 
 
@@ -37,7 +39,8 @@ def examine() -> list[Finding]:
 
 def _system_packages() -> Iterator[Finding]:
     for package in system.packages().values():
-        verdict = Verdict.OK if package.is_present() else Verdict.MISSING
+        lacking = Verdict.ABSENT if package.group == "cross" else Verdict.MISSING
+        verdict = Verdict.OK if package.is_present() else lacking
         yield Finding(verdict, package.name, package.purpose, package.name)
 
 
@@ -50,7 +53,7 @@ def _core() -> Finding:
 
 
 def _cache() -> Finding:
-    cache = paths.cache()
+    cache = cache_path()
     existing = next(folder for folder in (cache, *cache.parents) if folder.exists())
     free_gb = shutil.disk_usage(existing).free / 1e9
     if not (existing.is_dir() and os.access(existing, os.W_OK)):
@@ -64,7 +67,7 @@ def _cache() -> Finding:
 
 def _fetched_parts() -> Iterator[Finding]:
     parts = (
-        ("mosquitto", conda.system_mosquitto() or is_built("conda/mosquitto"), "downloaded"),
+        ("mosquitto", is_built("conda/mosquitto"), "downloaded"),
         ("renode", is_built("renode"), "downloaded"),
         ("qemu", is_built("qemu"), "built, in some minutes,"),
     )

@@ -1,12 +1,13 @@
 """Third-party C sources, downloaded once into the cache.
 
-Debian takes them from trixie's source packages, through the machine's own mirror and checked by
-apt. Other systems take the upstream release. `FULMINE_<NAME>_URL` overrides both.
+Each has one version. Debian takes it from trixie's source package, through the machine's own mirror
+and checked by apt. Other systems take the upstream release. `FULMINE_<NAME>_URL` overrides both.
 """
 
 import hashlib
 import os
 import platform
+import re
 import shutil
 import subprocess
 import tempfile
@@ -16,9 +17,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from fulmine.tools.cache import cached, run_tool
-from fulmine.tools.progress import step
+from fulmine_base.cache import cached, run_tool
 from fulmine_base.errors import FulmineError, InputError
+from fulmine_base.progress import say, step
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Source:
     name: str
     """Also the name of Debian's source package."""
     title: str
+    version: str
     url: str
     sha256: str
 
@@ -33,20 +35,23 @@ class Source:
 MBEDTLS = Source(
     "mbedtls",
     "Mbed TLS 3.6",
+    "3.6.6",
     "https://github.com/Mbed-TLS/mbedtls/releases/download/mbedtls-3.6.6/mbedtls-3.6.6.tar.bz2",
     "8fb65fae8dcae5840f793c0a334860a411f884cc537ea290ce1c52bb64ca007a",
 )
 LWIP = Source(
     "lwip",
     "lwIP 2.2",
+    "2.2.1",
     "https://download.savannah.nongnu.org/releases/lwip/lwip-2.2.1.zip",
     "7b622662dba2383d71f874f2e494b54ae948531559c17acbe75797966d646878",
 )
 QEMU = Source(
     "qemu",
     "QEMU 10.0",
-    "https://download.qemu.org/qemu-10.0.0.tar.xz",
-    "22c075601fdcf8c7b2671a839ebdcef1d4f2973eb6735254fd2e1bd0f30b3896",
+    "10.0.13",
+    "https://download.qemu.org/qemu-10.0.13.tar.xz",
+    "4a59b74dac7ead8b162a7c4595dcbbeebe989b90c89cfe6bb4dec5447342f6fa",
 )
 
 _DEBIAN_SUITE = "trixie"
@@ -68,19 +73,37 @@ def fetch(source: Source) -> Path:
             if url:
                 archive = _download(source, url, sha256, scratch)
             elif mirror := debian_mirror():
-                archive = _download_from_debian(source, mirror, scratch)
+                archive = _pinned(source, _download_from_debian(source, mirror, scratch))
             else:
                 archive = _download(source, source.url, source.sha256, scratch)
             _unpack(source, archive, scratch / "unpacked").rename(folder / "src")
 
-    return cached(f"sources/{source.name}", [source.title, url, sha256], fill) / "src"
+    key = [source.title, url or ("" if _is_debian() else source.url), sha256]
+    return cached(f"sources/{source.name}", key, fill) / "src"
+
+
+def _pinned(source: Source, debians: Path) -> Path:
+    """Debian's archive, unless Debian has moved on and the upstream release can be had."""
+    if re.match(rf"{source.name}_{re.escape(source.version)}(\+|\.orig)", debians.name):
+        return debians
+    try:
+        return _download(source, source.url, source.sha256, debians.parent)
+    except FulmineError as error:
+        say(
+            f"Using Debian's {debians.name} in place of {source.version}: {error}"
+        )
+        return debians
+
+
+def _is_debian() -> bool:
+    return platform.freedesktop_os_release().get("ID") == "debian"
 
 
 def debian_mirror() -> str | None:
     """The archive that this machine's apt uses, if this is Debian."""
-    system = platform.freedesktop_os_release()
-    if system.get("ID") != "debian":
+    if not _is_debian():
         return None
+    system = platform.freedesktop_os_release()
     # Labels come from apt's lists, which a container image usually lacks.
     by_name = ["--no-release-info", f"Release: {system.get('VERSION_CODENAME')}", "Component: main"]
     for selection in (["Label: Debian"], by_name):

@@ -11,6 +11,7 @@ _TABLE = Path(__file__).with_name("system-packages.tsv")
 
 @dataclass(frozen=True)
 class Package:
+    group: str
     name: str
     """Debian's."""
     purpose: str
@@ -23,7 +24,7 @@ class Package:
 
 def packages() -> dict[str, Package]:
     rows = (line.split("\t") for line in _TABLE.read_text().splitlines())
-    return {row[1]: Package(*row[1:]) for row in rows if row[0] == "run"}
+    return {row[1]: Package(*row) for row in rows if row[0] in ("run", "cross")}
 
 
 def install_hint(names: list[str]) -> str:

@@ -10,7 +10,7 @@ from elftools.elf.elffile import ELFFile
 
 from fulmine import paths
 from fulmine.memory_map import CLINT, FLASH, L2, Range
-from fulmine.tools.cache import cached
+from fulmine_base.cache import cached
 
 AREA = Range(FLASH.base + FLASH.size // 2, FLASH.size // 2)
 """The player and its script. A scenario must neither read nor write this half of the flash."""

@@ -1,3 +1,3 @@
 """The gateway's commands, for another command line to offer."""
 
-from fulmine_gateway.commands import cli, serve
+from fulmine_gateway.commands import cli

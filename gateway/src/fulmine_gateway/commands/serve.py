@@ -6,10 +6,8 @@ import re
 import signal
 import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from enum import StrEnum
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -29,10 +27,6 @@ class Role(StrEnum):
     ALL = "all"
     BROKER = "broker"
     GATEWAY = "gateway"
-
-
-# A program that can install Mosquitto by itself puts its finder here.
-provide_mosquitto: Callable[[], Path] | None = None
 
 
 def _option(name: str, text: str, metavar: str | None = None, **limits: Any) -> Any:
@@ -93,7 +87,6 @@ def serve(
         http_port=http_port,
         host_names=host_name or (),
         retention_s=parse_age(retention) if retention else None,
-        mosquitto=provide_mosquitto() if provide_mosquitto and role != Role.GATEWAY else None,
         database=database,
         new_database=new_database,
         webhook=webhook,

@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from fulmine_base import files
+from fulmine_base import conda, files
 from fulmine_base.errors import FulmineError
 from fulmine_base.supervise import supervised
 from fulmine_gateway.identity.pki import GATEWAY_USER, Authority
@@ -85,11 +85,13 @@ class Listeners:
 
 
 def find_mosquitto() -> Path:
-    # Debian keeps it in a folder that is only on root's PATH.
-    search = os.pathsep.join([*os.get_exec_path(), "/usr/sbin", "/usr/local/sbin"])
-    found = shutil.which("mosquitto", path=search)
+    """Our own copy: Ubuntu's AppArmor lets the system's read no configuration but its own."""
+    chosen = os.environ.get("FULMINE_MOSQUITTO")
+    if not chosen:
+        return conda.install("mosquitto", ["mosquitto>=2.0,<3"]) / "sbin" / "mosquitto"
+    found = shutil.which(chosen)
     if found is None:
-        raise FulmineError("Mosquitto 2 is not installed; on Debian, `apt install mosquitto`")
+        raise FulmineError(f"FULMINE_MOSQUITTO names {chosen}, which is no program")
     return Path(found).absolute()
 
 

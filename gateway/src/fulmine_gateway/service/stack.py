@@ -44,7 +44,6 @@ class Options:
     gateway_port: int | None = None
     http_port: int | None = None
     host_names: Sequence[str] = ()  # more names for the broker's certificate
-    mosquitto: Path | None = None
     database: str | None = field(default=None, repr=False)
     new_database: bool = False  # the folder's own may be empty
     retention_s: float | None = None
@@ -83,7 +82,7 @@ def serve(state: State, options: Options | None = None) -> Iterator[Stack]:
 @contextmanager
 def serve_broker(state: State, options: Options) -> Iterator[Broker]:
     """The broker alone. A state folder has one."""
-    program = options.mosquitto or find_mosquitto()
+    program = find_mosquitto()
     with state.serving():
         last = state.remembered()
         with (

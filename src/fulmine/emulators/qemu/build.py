@@ -15,8 +15,8 @@ from pathlib import Path
 
 from fulmine import paths
 from fulmine.tools import sources, system
-from fulmine.tools.cache import cached, digest, locked, run_tool
-from fulmine.tools.progress import say
+from fulmine_base.cache import cache_path, cached, digest, locked, run_tool
+from fulmine_base.progress import say
 
 PROGRAM = "qemu-system-riscv32"
 
@@ -83,7 +83,7 @@ def _build(overlay: dict[str, Path], folder: Path) -> None:
 
 @contextmanager
 def _build_tree() -> Iterator[Path]:
-    tree = paths.cache("qemu-tree")
+    tree = cache_path("qemu-tree")
     if re.search(r"[\s:]", str(tree)):
         # QEMU's configure refuses such a path, so this cache keeps only the program.
         with tempfile.TemporaryDirectory(prefix="fulmine-") as scratch:

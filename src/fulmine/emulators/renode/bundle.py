@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fulmine import paths
 from fulmine.emulators.renode import install, platform
-from fulmine.tools import conda
+from fulmine_base import conda
 from fulmine_base.errors import InputError
 
 _SCRIPT = "fulmine.resc"

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from fulmine import paths
-from fulmine.tools import conda
-from fulmine.tools.cache import cached, run_tool
+from fulmine_base import conda
+from fulmine_base.cache import cache_path, cached, run_tool
 
 VERSION = "1.16.1"
 
@@ -31,7 +31,7 @@ def sdk_environment(sdk: Path) -> dict[str, str]:
     """What the .NET SDK in this prefix needs to build renode/ quietly and offline."""
     return {
         "DOTNET_ROOT": str(dotnet(sdk).parent),
-        "DOTNET_CLI_HOME": str(paths.cache("dotnet")),
+        "DOTNET_CLI_HOME": str(cache_path("dotnet")),
         "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
         "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
         "DOTNET_GENERATE_ASPNET_CERTIFICATE": "0",

@@ -17,7 +17,7 @@ from fulmine import eeg
 from fulmine.eeg import synthetic
 from fulmine.emulators.base import Emulator
 from fulmine.measure.bench._memory import peaks_kb
-from fulmine.tools.cache import run_tool
+from fulmine_base.cache import run_tool
 from fulmine_base.errors import FulmineError
 from fulmine_base.supervise import supervised
 

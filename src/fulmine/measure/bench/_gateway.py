@@ -15,7 +15,6 @@ from sqlalchemy import func, select
 from fulmine.measure.bench import Options, Row, _subscriber
 from fulmine.measure.bench._fleet import PATIENCE_S, Device, connected_fleet, eeg_frame
 from fulmine.measure.bench._memory import peaks_kb
-from fulmine.tools import conda
 from fulmine_base.errors import FulmineError
 from fulmine_gateway.client import stack
 from fulmine_gateway.client.archive import Archive
@@ -105,7 +104,7 @@ def measure_intake(options: Options) -> list[Row]:
     rows = []
     with (
         _scratch_state() as state,
-        stack.serve_broker(state, stack.Options(mosquitto=conda.mosquitto())) as broker,
+        stack.serve_broker(state, stack.Options()) as broker,
         connected_fleet(state, broker.listeners.device_port, devices) as fleet,
         Archive.open(state) as archive,
     ):
@@ -129,7 +128,7 @@ def measure_dashboard(options: Options) -> Row:
     hour = 30 if options.quick else _WINDOWS_AN_HOUR
     with (
         _scratch_state() as state,
-        stack.serve(state, stack.Options(mosquitto=conda.mosquitto())) as running,
+        stack.serve(state) as running,
         httpx.Client(
             base_url=f"{running.endpoints.http_url}/api/v1/",
             headers={"authorization": f"Bearer {running.endpoints.token}"},

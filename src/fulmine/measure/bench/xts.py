@@ -54,7 +54,7 @@ def _aligned_unit() -> ctypes.Array[ctypes.c_char]:
 
 
 def _load_loops() -> ctypes.CDLL:
-    from fulmine.tools.cache import cached, run_tool
+    from fulmine_base.cache import cached, run_tool
 
     source, include = paths.share("core", "bench", "xts_loops.c"), paths.share("core", "include")
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from fulmine.launch.options import Engine, Options
 from fulmine.measure.cost.run import Run
 from fulmine.measure.ledger import measure
-from fulmine.tools.progress import say
 from fulmine_base.errors import InputError
+from fulmine_base.progress import say
 
 # The paper counts neither waiting nor transmission.
 UNCOUNTED = ("idle", "system", "tag", "outbox", "network")

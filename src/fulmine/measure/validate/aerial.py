@@ -11,7 +11,7 @@ from fulmine.measure import FIRMWARE
 from fulmine.measure.ledger import Cost, Measurement, measure
 from fulmine.measure.validate import Row
 from fulmine.measure.validate._papers import SOC, ApplicationRow
-from fulmine.tools.cache import cached
+from fulmine_base.cache import cached
 
 if TYPE_CHECKING:
     import onnx

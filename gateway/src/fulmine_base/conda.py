@@ -5,9 +5,9 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from fulmine.tools.cache import cached
-from fulmine.tools.progress import step
+from fulmine_base.cache import cached
 from fulmine_base.errors import FulmineError
+from fulmine_base.progress import step
 
 
 def install(name: str, specs: Sequence[str]) -> Path:
@@ -33,17 +33,3 @@ async def _install(specs: Sequence[str], prefix: Path) -> None:
         [channel], specs, virtual_packages=rattler.VirtualPackage.detect()
     )
     await rattler.install(records, prefix, show_progress=False)
-
-
-def system_mosquitto() -> Path | None:
-    from fulmine_gateway.client.stack import find_mosquitto
-
-    try:
-        return find_mosquitto()
-    except FulmineError:
-        return None
-
-
-def mosquitto() -> Path:
-    """The system's broker, or else conda-forge's."""
-    return system_mosquitto() or install("mosquitto", ["mosquitto>=2.0,<3"]) / "sbin" / "mosquitto"

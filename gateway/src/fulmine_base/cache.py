@@ -12,16 +12,22 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from platformdirs import user_cache_path
 
-from fulmine import paths
-from fulmine.tools.progress import say, step
 from fulmine_base.errors import FulmineError
+from fulmine_base.progress import say, step
 from fulmine_base.supervise import supervised
 
 _COMPLETE = ".complete"
 _UNUSED_S = 30 * 86_400
 _NINJA_COUNT = re.compile(r"\[(\d+)/([1-9]\d*)\] ")
 _LINES_SHOWN_ON_FAILURE = 40
+
+
+def cache_path(*parts: str) -> Path:
+    """A path in the cache of downloads and builds, which `FULMINE_CACHE` can move."""
+    root = os.environ.get("FULMINE_CACHE") or user_cache_path("fulmine")
+    return Path(root, *parts).absolute()
 
 
 def digest(inputs: Iterable[str | Path]) -> str:
@@ -69,7 +75,7 @@ def cached(name: str, inputs: Iterable[str | Path], build: Callable[[Path], obje
     the folder before `build` has returned, and an interrupted build starts afresh. A new build
     removes those of the same `name` that nobody has used for a month.
     """
-    folder = paths.cache(name, digest(inputs))
+    folder = cache_path(name, digest(inputs))
     if not (folder / _COMPLETE).exists():
         with locked(folder):
             if not (folder / _COMPLETE).exists():
@@ -94,7 +100,7 @@ def _prune(parent: Path) -> None:
 
 def is_built(name: str) -> bool:
     """Whether the cache holds a finished `name`, of any content."""
-    return any(paths.cache(name).glob(f"*/{_COMPLETE}"))
+    return any(cache_path(name).glob(f"*/{_COMPLETE}"))
 
 
 def run_tool(
