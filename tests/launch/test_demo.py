@@ -16,6 +16,7 @@ from fulmine.launch.execute import execute
 from fulmine.launch.options import Options
 from fulmine.launch.stage import stage
 from fulmine_base.cache import cache_path
+from fulmine_gateway.identity.registry import Registry
 from support.cli import descendants, fulmine, read_until, started, wait_for, wait_until_gone
 
 pytestmark = pytest.mark.slow
@@ -94,6 +95,13 @@ def test_the_benchmark_gives_its_rows():
     after_start_up, total = json.loads(result.stdout)
     assert (total["name"], total["peer"], total["peer_name"]) == ("eeg-qemu-total", 1, "real time")
     assert 0 < total["ours"] == total["ratio"] < after_start_up["ratio"]
+
+
+def test_a_revoked_node_is_enrolled_again_with_new_keys(state):
+    revoked = Registry(state).add("node-1")
+    Registry(state).revoke("node-1")
+    with served(Options(state=state.path)):
+        assert Registry(state).device_file("node-1")["xts_key"] != revoked["xts_key"]
 
 
 def test_the_broker_is_our_own_and_not_the_systems(tmp_path):

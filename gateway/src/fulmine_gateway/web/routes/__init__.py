@@ -13,6 +13,7 @@ from fulmine_gateway.web.routes import (
     labels,
     metrics,
     people,
+    power,
     rollouts,
     streams,
 )
@@ -30,6 +31,7 @@ MODULES = (
     labels,
     metrics,
     people,
+    power,
     rollouts,
     streams,
 )

@@ -83,7 +83,7 @@ class _Watcher:
         recent = self._archive.rows(_RECENT_ALERTS)
         lists: dict[str, object] = {
             "alerts": (recent, sum(entry.unacknowledged for entry in fleet)),
-            "people": [(person.name, len(person.portraits)) for person in self._people.all()],
+            "people": self._people.revision(),
         }
         changed = [
             entry.model_dump_json() for entry in fleet if self._devices.get(entry.device) != entry
