@@ -1,6 +1,6 @@
 """Damaged models with right checksums: each is refused, or runs as its Python twin does."""
 
-import math
+import random
 import struct
 from collections import Counter
 from dataclasses import replace
@@ -20,9 +20,11 @@ from fulmine_gateway.features.faces.network import Layer
 from support.faces import CASCADE, astronaut, frame_of
 from support.mutation import garbled, overwritten, with_checksum, with_field, with_section
 from support.networks import NETWORKS, compiled
+from support.operators import BLOCKS, compiled_block
 
 pytestmark = pytest.mark.filterwarnings("error")
 
+QUICK_BLOCKS = ["feature pyramid", "swish and gates", "old attributes"]
 QUICK_NETWORKS = ["shortcuts", "reshapes", "short signal", "groups on the cores", "same padding"]
 
 
@@ -124,7 +126,7 @@ def cut(type_, data):
 def mutant_network(draw, model):
     sections = dict(model.sections)
     for _ in range(draw.choice([1, 1, 2, 3])):
-        type_ = draw.choice([*[b"LAYR"] * 12, *[b"TENS"] * 4, *sections])
+        type_ = draw.choice([*[b"LAYR"] * 12, *[b"TENS", b"TENS", b"OUTS"] * 2, *sections])
         sections[type_] = (garbled if draw.random() < 0.03 else in_words)(draw, sections[type_])
     model = replace(model, sections=list(sections.items()))
     return with_section(draw, model, lambda _, data: data)
@@ -143,17 +145,24 @@ def on_the_host(model, pixels):
     picture = np.resize(np.frombuffer(pixels, np.uint8), (height, width, channels))
     host = Reference(program)
     outputs = host.outputs(host.scores(picture.transpose(2, 0, 1)))
-    assert len(program.names) in (0, outputs.size)
+    assert len(program.names) in (0, program.output_sizes[0])
     return outputs.astype("<i2").tobytes()
 
 
 def test_networks(run_model, draw, effort):
     seeds = []
-    for name in QUICK_NETWORKS if effort == 1 else NETWORKS:
-        program = compiled(name, draw.choice([16, 8, 4]))
-        outputs = math.prod(program.tensors[-1].shape)
-        names = ["x" * 63] * outputs if outputs < 20 else ()
-        seeds.append(replace(program, names=names, softmax=outputs < 10).to_model())
+    programs = [
+        *(
+            compiled(name, draw.choice([16, 8, 4]))
+            for name in (QUICK_NETWORKS if effort == 1 else NETWORKS)
+        ),
+        *map(compiled_block, QUICK_BLOCKS if effort == 1 else BLOCKS),
+    ]
+    for program in programs:
+        outputs = program.output_sizes[0]
+        seeds.append(
+            replace(program, names=["x" * 63] * outputs if outputs < 20 else ()).to_model()
+        )
     outcomes = Counter()
     for _ in range(700 * effort):
         model, pixels = mutant_network(draw, draw.choice(seeds)), draw.randbytes(997)
@@ -162,3 +171,10 @@ def test_networks(run_model, draw, effort):
         outcomes[found is not None, expected is not None] += 1
         assert None in (found, expected) or found == expected
     assert min(outcomes[True, True], outcomes[False, False]) > 100
+
+
+def test_every_block_stays_within_its_buffers(run_model):
+    pixels = random.Random(0).randbytes(997)
+    for name in BLOCKS:
+        model = compiled_block(name).to_model()
+        assert run_model(model.to_bytes(), pixels, 4) == on_the_host(model, pixels), name

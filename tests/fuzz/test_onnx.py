@@ -7,8 +7,9 @@ import onnx
 import pytest
 from onnx import helper, numpy_helper
 
-from fulmine.nn import listing, onnx_constants, onnx_reader, samples
+from fulmine.nn import formats, listing, samples
 from fulmine.nn.compiler import compile_network
+from fulmine.nn.formats import constants, onnx_graph
 from fulmine.nn.reference import Reference
 from fulmine.nn.soundness import read_program
 from fulmine_base.errors import InputError
@@ -107,7 +108,7 @@ def change_wiring(draw, model):
 
 
 def change_operator(draw, model):
-    operators = [*onnx_reader._OPERATORS, *sorted(onnx_constants.OPERATORS), "Shape", "a\nb"]
+    operators = [*onnx_graph.OPERATORS, *sorted(constants.OPERATORS), "Shape", "a\nb"]
     draw.choice(model.graph.node).op_type = draw.choice(operators)
 
 
@@ -138,11 +139,11 @@ def mutant(draw, seed):
 
 def compiled_or_refused(path, bits):
     def inputs():
-        shape = onnx_reader.read(model).nodes[0].shape
+        shape = formats.read(model).interface.shape
         yield np.random.default_rng(0).normal(size=shape)
 
     try:
-        model = onnx_reader.load(path)
+        model = formats.load(path)
         return compile_network(model, bits, inputs())
     except InputError as error:
         assert str(error).isprintable()

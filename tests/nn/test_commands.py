@@ -12,7 +12,7 @@ from PIL import Image
 from fulmine.emulators.base import Emulator
 from fulmine.launch.options import Options
 from fulmine.launch.stage import stage
-from fulmine.nn import listing, onnx_reader, samples, sealing
+from fulmine.nn import formats, listing, samples, sealing
 from fulmine_base import files
 from fulmine_base.errors import InputError
 from support.cli import fulmine, refusal
@@ -56,7 +56,7 @@ def test_four_bits_bring_a_warning(lenet, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (("digits/all.npy", "--out", "m"), "not a usable ONNX file"),
+        (("digits/all.npy", "--out", "m"), "not a usable ONNX or TFLite file"),
         (("net.onnx", "--out", "net.onnx"), "not overwritten"),
         (("net.onnx", "--out", "m", "--c-array", "net.onnx"), "not overwritten"),
         (("net.onnx", "--out", "m", "--bits", 7), "16, 8 or 4"),
@@ -70,12 +70,12 @@ def test_bad_input_gets_one_line(arguments, words, lenet, tmp_path):
 
 def test_weights_may_lie_in_a_file_beside_the_network(tmp_path):
     model, path = NETWORKS["LeNet"]().model(), tmp_path / "net.onnx"
-    weights = onnx_reader.read(model).nodes[1].weights
+    weights = formats.read(model).nodes[1].weights
     onnx.save(model, path, save_as_external_data=True, location="net.data", size_threshold=0)
-    assert (onnx_reader.read(onnx_reader.load(path)).nodes[1].weights == weights).all()
+    assert (formats.read(formats.load(path)).nodes[1].weights == weights).all()
     (tmp_path / "net.data").unlink()
     with pytest.raises(InputError, match=r"net\.data"):
-        onnx_reader.load(path)
+        formats.load(path)
 
 
 @pytest.mark.parametrize(

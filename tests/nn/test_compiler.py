@@ -3,21 +3,17 @@
 import numpy as np
 import pytest
 
-from fulmine.nn import onnx_reader, reference
+from fulmine.nn import formats, outputs
 from fulmine.nn.compiler import compile_network
 from fulmine.nn.program import L1_BYTES, Engine
-from fulmine.nn.reference import Reference, ranking, to_counts
-from fulmine.nn.soundness import read_program
+from fulmine.nn.reference import Reference, to_counts
 from fulmine_base.errors import InputError
-from fulmine_base.model import Model
 from support.networks import NETWORKS, Net, compiled, in_floats, ints
+from support.runtimes import errors, on_onnx_runtime, on_the_host
 
 
 def relative_error(program, model, inputs):
-    host = Reference(read_program(Model.from_bytes(program.to_model().to_bytes())))
-    outputs = host.outputs(host.scores(to_counts(inputs, program.sample_step)))
-    expected = in_floats(model, inputs)
-    return np.linalg.norm(outputs * program.output_step - expected) / np.linalg.norm(expected)
+    return max(errors(on_the_host(program, inputs), on_onnx_runtime(model, inputs)))
 
 
 @pytest.mark.parametrize(("bits", "tolerance"), [(16, 0.005), (8, 0.03)])
@@ -72,7 +68,7 @@ def test_the_integer_softmax_is_close_to_the_real_one():
     scores = np.random.default_rng(0).integers(-32768, 32767, (20, 1000), np.int16)
     for step in (1e-4, 1e-3, 0.1):
         powers = np.exp((scores - scores.max(1, keepdims=True).astype(float)) * step)
-        found = reference.softmax(scores, round(step * np.log2(np.e) * 2**24)) / 32767
+        found = outputs.softmax(scores, round(step * np.log2(np.e) * 2**24)) / 32767
         assert abs(found - powers / powers.sum(1, keepdims=True)).max() < 3e-4
 
 
@@ -80,7 +76,7 @@ def test_resnet_20_agrees_with_the_float_network(resnet20, resnet20_onnx, photos
     pictures = list(photos(32).values())
     scores = Reference(resnet20.program).scores(np.array(pictures))
     expected = in_floats(resnet20_onnx, normalised(pictures)).argmax(1)
-    assert sum(ranking(row)[0] == best for row, best in zip(scores, expected, strict=True)) >= 42
+    assert (scores.argmax(1) == expected).sum() >= 42
 
 
 def refusal(net, bits=8):
@@ -91,22 +87,19 @@ def refusal(net, bits=8):
 
 def test_every_unsupported_operator_is_named_at_once():
     net = Net(3, 8, 8)
-    net.add("Erf", net.add("Sigmoid", net.conv("input", 3, 4, 3, 3), name="gate"))
-    assert refusal(net) == "unsupported operators: Sigmoid (at 'gate'), Erf (at 'erf2')"
+    net.add("Cos", net.add("Floor", net.conv("input", 3, 4, 3, 3), name="gate"))
+    assert refusal(net) == "unsupported operators: Floor (at 'gate'), Cos (at 'cos2')"
 
 
 @pytest.mark.parametrize(
     ("build", "words"),
     [
-        (lambda n: n.add("Pad", "input", ints(*[0, 0, 1, 1] * 2), mode="reflect"), "zeros"),
-        (lambda n: n.add("Mul", "input", "input"), "needs a constant"),
-        (lambda n: n.add("Add", "input", n.normal(8, 8)), "varies within a channel"),
-        (lambda n: n.add("Add", "input", n.add("GlobalMaxPool", "input")), "another shape"),
+        (lambda n: n.add("Div", "input", "input"), "divides by the network's data"),
         (lambda n: n.add("Relu", n.add("Softmax", n.add("Flatten", "input"))), "last operator"),
-        (lambda n: n.add("Softmax", "input", axis=1), "one vector"),
-        (lambda n: n.add("Transpose", "input", perm=[0, 1, 3, 2]), "Transpose"),
-        (lambda n: n.add("ReduceMean", "input", axes=[1]), "more than rows and columns"),
-        (lambda n: n.add("Reshape", "input", ints(1, 7)), "Reshape 'reshape0' is malformed"),
+        (
+            lambda n: n.add("Reshape", "input", ints(1, 7)),
+            "Reshape 'reshape0' cannot be compiled in this form",
+        ),
         (lambda n: n.add("Relu", "nowhere"), "Relu"),
         (lambda n: n.conv("input", 4, 4, 3, 3), "has weights [4, 4, 3, 3] for [1, 3, 8, 8]"),
         (lambda n: n.conv("input", 3, 4, 9, 9), "empty result"),
@@ -133,8 +126,9 @@ def test_a_network_that_does_not_fit_is_refused_with_the_numbers():
     assert refusal(net).endswith(
         "at 'wide' its partial results take 3,211,264 bytes, and FRAM has 2,031,616 for them"
     )
-    net.conv("wide", 32, 2, 1, 1)
-    assert "does not fit: it reads 3,211,264 bytes from 'wide', and FRAM has" in refusal(net)
+    net = Net(3, 448, 448)
+    net.conv(net.conv("input", 3, 32, 3, 3, pads=[1] * 4, name="wide"), 32, 2, 1, 1)
+    assert "does not fit: it reads 12,845,056 bytes from 'wide', and FRAM has" in refusal(net)
     net = Net(4096)
     net.add("MatMul", "input", np.ones((4096, 2000), np.float32))
     assert "16-bit weights take 16,384,000 bytes, and flash has 12,582,912" in refusal(net, 16)
@@ -149,4 +143,4 @@ def test_an_input_of_unknown_size_is_refused():
     model = net.model()
     model.graph.input[0].type.tensor_type.shape.dim[2].dim_param = "height"
     with pytest.raises(InputError, match="the input 'input' needs a fixed size"):
-        onnx_reader.read(model)
+        formats.read(model)

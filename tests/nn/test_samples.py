@@ -9,9 +9,10 @@ import pytest
 
 from fulmine import model, paths
 from fulmine.measure.validate import aerial as paper
-from fulmine.nn import onnx_reader, resnet
+from fulmine.nn import formats, resnet
 from fulmine.nn.demo import default_model
-from fulmine.nn.reference import Reference, ranking, softmax
+from fulmine.nn.outputs import ranking, softmax
+from fulmine.nn.reference import Reference
 from fulmine.nn.samples import from_photo, stock_files
 from fulmine.nn.soundness import read_program
 from fulmine_base.photo import open_photo, to_frame
@@ -34,8 +35,8 @@ def demo(folder, emulator, *arguments):
 
 def assert_labels_are_exact(entry, host, pixels):
     scores = host.scores(pixels)
-    assert entry["top"] == ranking(scores[0])
-    counts = softmax(scores, host.program.exponent_rate)[0, entry["top"]]
+    assert entry["top"] == ranking(host.program, scores[0])
+    counts = softmax(scores, host.program.outputs[0].exponent_rate)[0, entry["top"]]
     assert entry["probabilities"] == (counts / 32767).tolist()
 
 
@@ -74,7 +75,9 @@ def test_resnet_18_keeps_the_float_networks_classes(resnet18, photos, normalised
     pictures = list(photos(224).values())
     expected = in_floats(resnet.pretrained_resnet_18()[0], normalised(pictures)).argmax(1)
     batches = np.array_split(np.array(pictures), 11)
-    tops = np.array([ranking(row) for batch in batches for row in resnet18.scores(batch)])
+    tops = np.array(
+        [ranking(resnet18.program, row) for batch in batches for row in resnet18.scores(batch)]
+    )
     first, among_five = (tops[:, 0] == expected).sum(), (tops == expected[:, None]).sum()
     print(f"first: {first}, among five: {among_five}, of {len(pictures)}")
     assert len(pictures) == 44
@@ -83,7 +86,7 @@ def test_resnet_18_keeps_the_float_networks_classes(resnet18, photos, normalised
 
 
 def test_the_validation_network_has_the_papers_footprint():
-    nodes = onnx_reader.read(paper.network()).nodes
+    nodes = formats.read(paper.network()).nodes
     weights = sum(node.weights.size for node in nodes if node.weights is not None)
     assert sum(node.multiplications for node in nodes) == pytest.approx(1.35e9, rel=0.1)
     assert 2 * weights == pytest.approx(8.9e6, rel=0.1)

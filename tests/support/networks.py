@@ -5,13 +5,13 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from fulmine.nn import sealing
 from fulmine.nn.compiler import compile_network
 from fulmine.nn.resnet import Sketch
 from fulmine_base.model import Kind, Model
 from support.firmware import run_c
+from support.runtimes import on_onnx_runtime
 
 RUNNER = Path(__file__).parents[1] / "nn" / "runner"
 
@@ -158,11 +158,7 @@ def compiled(name, bits):
 
 def in_floats(model, inputs):
     """ONNX Runtime's outputs, one row for each input."""
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
-    name = session.get_inputs()[0].name
-    return np.array([session.run(None, {name: np.float32(x[None])})[0].ravel() for x in inputs])
+    return on_onnx_runtime(model, inputs)[0]
 
 
 @dataclass

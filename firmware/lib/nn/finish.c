@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* What follows every engine: the sums are scaled, added to, clipped and pooled. */
+/* What follows every engine: the sums are scaled, added to, clipped, bent and pooled. */
 #include "tasks.h"
 
 static __attribute__((noinline)) void scale_rows(const struct fulmine_nn_layer *layer,
@@ -31,6 +31,32 @@ static __attribute__((noinline)) void scale_rows(const struct fulmine_nn_layer *
 		uint32_t residual = (*added++ * multiplier + half) >> shift;
 
 		*to++ = nn_clamp(nn_scaled(*sums, scale) + residual, low, high);
+	}
+}
+
+/* For a residual that multiplies, or that has one value for the whole map. */
+static __attribute__((noinline)) void combine_rows(const struct nn_work *work,
+						   struct fulmine_nn_scale scale,
+						   const int16_t *sums, const int16_t *other,
+						   int16_t *to, int32_t lines)
+{
+	const struct fulmine_nn_layer *layer = work->layer;
+	const int16_t *end = to + lines * layer->columns.length;
+	bool multiplies = layer->combining == NN_MULTIPLY;
+	int32_t stride = !nn_is_vector(work->residual);
+	int32_t skip = layer->columns.skip;
+	int32_t low = layer->low;
+	int32_t high = layer->high;
+	int32_t multiplier = layer->residual_multiplier;
+	int32_t shift = layer->residual_shift;
+
+	for (int32_t half = 1 << shift >> 1; to < end; sums += skip, other += stride) {
+		int32_t value = nn_scaled(*sums, scale);
+
+		value = multiplies ? (fulmine_clip(value, 16) * *other + half) >> shift
+				   : (int32_t)((uint32_t)value +
+					       ((*other * multiplier + half) >> shift));
+		*to++ = nn_clamp(value, low, high);
 	}
 }
 
@@ -102,6 +128,10 @@ void fulmine_nn_finish(void *argument, unsigned int hart, unsigned int harts)
 	const struct fulmine_nn_layer *layer = step->work->layer;
 	bool pools = layer->pooling != NN_NO_POOLING;
 	bool skips = layer->rows.skip * layer->columns.skip > 1;
+	const struct fulmine_nn_tensor *residual = step->work->residual;
+	uint32_t residual_channels = residual != NULL ? residual->channels : 0;
+	bool one_each = residual != NULL && nn_is_vector(residual) &&
+			layer->rows.length * (int64_t)layer->columns.length > 1;
 
 	for (int32_t i = hart; i < batch->outputs.count; i += harts) {
 		int32_t channel = batch->outputs.first + i;
@@ -113,8 +143,10 @@ void fulmine_nn_finish(void *argument, unsigned int hart, unsigned int harts)
 		if (!pools) {
 			to = nn_cursor_at(&batch->stored, task->stored, channel, step->kept.first);
 		}
-		if (task->added != NULL) {
-			added = nn_cursor_at(&batch->added, task->added, channel, step->kept.first);
+		if ((uint32_t)(channel - layer->residual_channel) < residual_channels) {
+			added = nn_cursor_at(&batch->added, task->added,
+					     channel - layer->residual_channel,
+					     one_each ? 0 : step->kept.first);
 		}
 		for (int32_t line = 0, lines; line < step->kept.count; line += lines) {
 			/* Lines that follow each other in every buffer are taken as one. */
@@ -122,18 +154,28 @@ void fulmine_nn_finish(void *argument, unsigned int hart, unsigned int harts)
 			if (!pools) {
 				lines = nn_min(lines, batch->stored.brick_rows - to.within);
 			}
-			if (added.row != NULL) {
+			if (added.row != NULL && !one_each) {
 				lines = nn_min(lines, batch->added.brick_rows - added.within);
 			}
-			scale_rows(layer, task->scales[map],
-				   sums + line * layer->rows.skip * step->width, added.row, to.row,
-				   lines);
+
+			const int16_t *from = sums + line * layer->rows.skip * step->width;
+
+			if (added.row != NULL && (one_each || layer->combining == NN_MULTIPLY)) {
+				combine_rows(step->work, task->scales[map], from, added.row, to.row,
+					     lines);
+			} else {
+				scale_rows(layer, task->scales[map], from, added.row, to.row,
+					   lines);
+			}
+			if (layer->curve != NN_NO_CURVE) {
+				fulmine_nn_bend(task, map, to.row, lines * layer->columns.length);
+			}
 			if (pools) {
 				to.row += lines * layer->columns.length;
 			} else {
 				nn_cursor_down(&batch->stored, &to, lines);
 			}
-			if (added.row != NULL) {
+			if (added.row != NULL && !one_each) {
 				nn_cursor_down(&batch->added, &added, lines);
 			}
 		}

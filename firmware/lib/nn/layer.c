@@ -172,7 +172,7 @@ static void advance(struct pipeline *line, int32_t now, int32_t gathered)
 	const struct nn_step *next_maps = step_at(line, gathered + 1);
 
 	fulmine_copy_wait(line->arriving);
-	if (next != NULL) {
+	if (next != NULL && weights_bytes(next) > 0) {
 		fulmine_queue_constants(nn->stage.weights, nn->weights + next->weights_offset,
 					weights_bytes(next));
 	}

@@ -12,7 +12,7 @@
 #include <fulmine/port/store.h>
 #include <fulmine/region.h>
 
-#include "softmax.h"
+#include "outputs.h"
 #include "tasks.h"
 
 /* Takes the cipher, in the mode that offers AES, and a buffer in L1. */
@@ -83,13 +83,9 @@ static int load(struct fulmine_nn *nn, const struct fulmine_model *model)
 		return -ENOSPC;
 	}
 
-	const struct fulmine_nn_tensor *last = &nn->tensors[nn->layer_count];
-
 	nn->input.channels = nn->tensors[0].channels;
 	nn->input.height = nn->tensors[0].height;
 	nn->input.width = nn->tensors[0].width;
-	nn->outputs = last->channels * last->height * last->width;
-	nn->output_step = nn->header->output_step;
 	nn->sealed = nn->header->sealed;
 	nn->fram_offset = fulmine_store_fram_size() - nn->header->scratch_bytes;
 	nn->lines_fed = 0;
@@ -218,27 +214,12 @@ int fulmine_nn_feed_samples(struct fulmine_nn *nn, const int16_t *samples, uint3
 
 static int read_scores(struct fulmine_nn *nn, int16_t *scores)
 {
-	const struct fulmine_nn_tensor *last = &nn->tensors[nn->layer_count];
 	void *l1 = begin(FULMINE_NN_STAGE_BYTES);
-	struct nn_span held = {0};
 
 	if (l1 == NULL) {
 		return -ENOMEM;
 	}
-	for (int32_t channel = 0; channel < last->channels; channel++) {
-		for (int32_t row = 0; row < last->height; row++, scores += last->width) {
-			struct nn_span span = fulmine_nn_span(last, (struct nn_range){channel, 1},
-							      (struct nn_range){row, 1});
-
-			if (held.tensor == NULL || span.blocks.first != held.blocks.first ||
-			    span.bands.first != held.bands.first) {
-				held = span;
-				fulmine_nn_load_bricks(nn, &held, l1);
-			}
-			memcpy(scores, nn_span_row(&held, l1, channel, row),
-			       last->width * sizeof(*scores));
-		}
-	}
+	fulmine_nn_read_scores(nn, scores, l1);
 	return end(l1);
 }
 
@@ -270,58 +251,19 @@ int fulmine_nn_run(struct fulmine_nn *nn, int16_t *outputs, size_t capacity)
 	return error < 0 ? error : 0;
 }
 
-static const char *name_of(const struct fulmine_nn *nn, uint32_t index)
-{
-	size_t at = 0;
-
-	for (; index > 0 && at < nn->names_bytes; index--) {
-		at += strlen(nn->names + at) + 1;
-	}
-	return at < nn->names_bytes ? nn->names + at : "";
-}
-
-/* Of equal scores, the lower class comes first. */
-static size_t rank(const int16_t *scores, uint32_t outputs, struct fulmine_nn_class *best,
-		   size_t count)
-{
-	size_t found = 0;
-
-	for (uint32_t index = 0; index < outputs; index++) {
-		size_t place = found;
-
-		for (; place > 0 && scores[best[place - 1].index] < scores[index]; place--) {
-			if (place < count) {
-				best[place] = best[place - 1];
-			}
-		}
-		if (place < count) {
-			best[place].index = index;
-			found += found < count;
-		}
-	}
-	return found;
-}
-
 int fulmine_nn_classify(struct fulmine_nn *nn, int16_t *outputs, size_t capacity,
 			struct fulmine_nn_class *best, size_t count)
 {
 	int error = infer(nn, outputs, capacity);
 
-	if (error != 0 || (count == 0 && !nn->header->softmax)) {
+	if (error != 0) {
 		return error;
 	}
 	fulmine_region_begin("output");
 
-	struct nn_softmax softmax = nn_softmax_of(outputs, nn->outputs, nn->header->exponent_rate);
-	size_t found = rank(outputs, nn->outputs, best, count);
+	int found = fulmine_nn_rank(nn, outputs, best, count);
 
-	for (size_t i = 0; i < found; i++) {
-		best[i].probability = nn_probability(&softmax, outputs[best[i].index]);
-		best[i].name = name_of(nn, best[i].index);
-	}
-	for (uint32_t i = 0; nn->header->softmax && i < nn->outputs; i++) {
-		outputs[i] = nn_probability(&softmax, outputs[i]);
-	}
+	fulmine_nn_take_softmaxes(nn, outputs);
 	fulmine_region_end();
 	return found;
 }

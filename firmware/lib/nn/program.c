@@ -9,7 +9,8 @@
 #include <fulmine/port/cluster.h>
 #include <fulmine/regs/power.h>
 
-#include "step.h"
+#include "move.h"
+#include "outputs.h"
 
 #define MAX_STRIDE  255
 #define MAX_SKIP    5
@@ -75,8 +76,7 @@ static bool fields_suit(const struct fulmine_nn_layer *layer, int32_t number,
 	const struct nn_axis *columns = &layer->columns;
 	int32_t size = layer->filter_size;
 
-	return nn_within(layer->engine, NN_HWCE, NN_RESHAPE) &&
-	       nn_within(layer->source, 0, number) &&
+	return nn_within(layer->engine, NN_HWCE, NN_MOVE) && nn_within(layer->source, 0, number) &&
 	       nn_within(layer->residual, NN_NO_TENSOR, number) &&
 	       (layer->engine == NN_HWCE ? size == 3 || size == 5 : size == 0) &&
 	       (layer->bits == 16 || layer->bits == 8 || layer->bits == 4) &&
@@ -103,6 +103,10 @@ static bool fields_suit(const struct fulmine_nn_layer *layer, int32_t number,
 	       nn_within(layer->qf, 0, MAX_QF) &&
 	       nn_within(layer->residual_multiplier, -INT16_MAX, INT16_MAX) &&
 	       nn_within(layer->residual_shift, 0, MAX_SHIFT) &&
+	       nn_within(layer->combining, NN_ADD, NN_MULTIPLY) &&
+	       nn_within(layer->residual_channel, 0, output->channels - 1) &&
+	       nn_within(layer->curve, NN_NO_CURVE, NN_TABLE) &&
+	       nn_within(layer->curve_shift, 0, NN_MAX_CURVE_SHIFT) &&
 	       nn_within(layer->low, INT16_MIN, INT16_MAX) &&
 	       nn_within(layer->high, layer->low, INT16_MAX);
 }
@@ -127,8 +131,10 @@ static bool shapes_suit(const struct nn_work *work)
 		return false;
 	}
 	if (residual != NULL &&
-	    (residual->channels != channels || residual->height != layer->rows.length ||
-	     residual->width != layer->columns.length)) {
+	    (layer->residual_channel + residual->channels > channels ||
+	     (layer->combining == NN_MULTIPLY && residual->channels != channels) ||
+	     (!nn_is_vector(residual) && (residual->height != layer->rows.length ||
+					  residual->width != layer->columns.length)))) {
 		return false;
 	}
 	if (layer->engine == NN_RESHAPE) {
@@ -178,7 +184,8 @@ static bool step_suits(const struct nn_step *step)
 static bool layer_suits(const struct fulmine_nn *nn, const struct fulmine_nn_layer *layer,
 			uint32_t number, size_t weights_bytes, int64_t *steps_left)
 {
-	if (!fields_suit(layer, number, &nn->tensors[number + 1])) {
+	if (!fields_suit(layer, number, &nn->tensors[number + 1]) ||
+	    (layer->engine == NN_MOVE && !fulmine_nn_move_suits(nn, layer, number))) {
 		return false;
 	}
 
@@ -230,6 +237,7 @@ int fulmine_nn_read_program(struct fulmine_nn *nn, const struct fulmine_model *m
 	nn->layers = fulmine_model_section(model, "LAYR", 0, &layers_bytes);
 	nn->input_scales = fulmine_model_section(model, "NORM", 0, &scales_bytes);
 	nn->names = fulmine_model_section(model, "NAME", 0, &nn->names_bytes);
+	nn->moves = fulmine_model_section(model, "MOVE", 0, &nn->moves_bytes);
 	nn->weights = fulmine_model_section(model, "WGHT", 0, &weights_bytes);
 	if (model->kind != FULMINE_MODEL_NETWORK || header_bytes != sizeof(*nn->header) ||
 	    nn_layer_bytes(nn->header->format) == 0) {
@@ -253,5 +261,6 @@ int fulmine_nn_read_program(struct fulmine_nn *nn, const struct fulmine_model *m
 		}
 		nn->l1_bytes = nn_max(nn->l1_bytes, layer.l1_offset + nn_l1_bytes(&layer));
 	}
-	return input_suits(&nn->tensors[0], scales_bytes) ? 0 : -EBADMSG;
+	return input_suits(&nn->tensors[0], scales_bytes) ? fulmine_nn_find_outputs(nn, model)
+							  : -EBADMSG;
 }

@@ -28,6 +28,23 @@ enum nn_pooling {
 	NN_MEAN_WITH_PADDING,
 };
 
+enum nn_combining {
+	NN_ADD,
+	NN_MULTIPLY,
+};
+
+enum nn_curve {
+	NN_NO_CURVE,
+	NN_SLOPES,
+	NN_TABLE,
+};
+
+enum nn_softmax_kind {
+	NN_NO_SOFTMAX,
+	NN_SOFTMAX,
+	NN_LOG_SOFTMAX,
+};
+
 struct fulmine_nn_header {
 	uint32_t format;
 	uint32_t sealed;
@@ -43,6 +60,33 @@ struct fulmine_nn_scale {
 	int32_t bias;
 	int16_t multiplier;
 	uint16_t shift;
+};
+
+#define NN_SEGMENTS        256
+#define NN_MAX_CURVE_SHIFT 8
+
+struct nn_table {
+	struct fulmine_nn_scale below;
+	struct fulmine_nn_scale above;
+	int16_t knots[NN_SEGMENTS + 1];
+};
+
+struct fulmine_nn_move {
+	uint16_t channel;
+	uint16_t row;
+	uint16_t column;
+};
+
+struct fulmine_nn_output {
+	int32_t tensor;
+	int32_t channel_stride;
+	int32_t row_stride;
+	int32_t column_stride;
+	int32_t softmax;
+	int32_t classes;
+	int32_t class_stride;
+	uint32_t exponent_rate;
+	float step;
 };
 
 struct fulmine_nn_tensor {
@@ -100,6 +144,9 @@ struct fulmine_nn_layer {
 	int32_t curve;
 	int32_t curve_shift;
 	uint32_t moves_offset;
+	int32_t reach_channels;
+	int32_t reach_rows;
+	int32_t chunk_rows;
 	int32_t l1_offset;
 	int32_t keeps_l1;
 };
@@ -152,6 +199,11 @@ static inline uint64_t nn_whole_blocks(uint64_t bytes)
 	return (bytes + NN_BLOCK - 1) / NN_BLOCK * NN_BLOCK;
 }
 
+static inline bool nn_is_vector(const struct fulmine_nn_tensor *tensor)
+{
+	return tensor->height == 1 && tensor->width == 1;
+}
+
 static inline bool nn_filters(const struct fulmine_nn_layer *layer)
 {
 	return layer->engine == NN_HWCE || layer->engine == NN_CORES;
@@ -171,9 +223,14 @@ static inline int32_t nn_chunks(const struct fulmine_nn_layer *layer,
 				 : 1;
 }
 
+/* With the curve, which follows them. */
 static inline int32_t nn_scales_bytes(const struct fulmine_nn_layer *layer)
 {
-	return nn_whole_blocks(layer->tile_outputs * sizeof(struct fulmine_nn_scale));
+	size_t scales = layer->tile_outputs * sizeof(struct fulmine_nn_scale);
+
+	return nn_whole_blocks(scales + (layer->curve == NN_TABLE    ? sizeof(struct nn_table)
+					 : layer->curve == NN_SLOPES ? scales
+								     : 0));
 }
 
 /* Scales are unchecked, since they come decrypted, so the sum wraps rather than overflows. */

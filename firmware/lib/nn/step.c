@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 #include "step.h"
 
+#include "move.h"
+
 struct nn_work fulmine_nn_work(const struct fulmine_nn *nn, const struct fulmine_nn_layer *layer,
 			       uint32_t number)
 {
@@ -14,6 +16,10 @@ struct nn_work fulmine_nn_work(const struct fulmine_nn *nn, const struct fulmine
 		.scales_bytes = nn_scales_bytes(layer),
 	};
 
+	if (layer->engine == NN_MOVE) {
+		work.moves = nn->moves + layer->moves_offset;
+		work.chunks = nn_move_chunks(layer);
+	}
 	work.tiles = nn_parts(work.output->channels, layer->tile_outputs);
 	work.bands = nn_parts(work.output->height, layer->tile_rows);
 	work.tile_bytes = (uint64_t)work.chunks * layer->chunk_bytes + work.scales_bytes;
@@ -91,6 +97,8 @@ void fulmine_nn_step(const struct nn_work *work, int32_t number, struct nn_step 
 
 	if (layer->engine == NN_RESHAPE) {
 		read = (struct nn_range){0, work->source->height};
+	} else if (layer->engine == NN_MOVE) {
+		read = fulmine_nn_move_chunk(step, chunk);
 	}
 	step->span = fulmine_nn_span(work->source, step->inputs, read);
 }
@@ -124,7 +132,12 @@ bool fulmine_nn_batch(const struct nn_step *step, int32_t number, struct nn_batc
 	batch->outputs.first += step->outputs.first;
 	batch->stored = fulmine_nn_span(work->output, batch->outputs, step->rows);
 	if (work->residual != NULL) {
-		batch->added = fulmine_nn_span(work->residual, batch->outputs, step->kept);
+		struct nn_range channels = batch->outputs;
+		struct nn_range rows =
+			nn_is_vector(work->residual) ? (struct nn_range){0, 1} : step->kept;
+
+		channels.first -= work->layer->residual_channel;
+		batch->added = fulmine_nn_span(work->residual, channels, rows);
 	}
 	return batch->outputs.count > 0;
 }

@@ -14,6 +14,7 @@ struct nn_work {
 	const struct fulmine_nn_tensor *source;
 	const struct fulmine_nn_tensor *residual; /* or NULL */
 	const struct fulmine_nn_tensor *output;
+	const struct fulmine_nn_move *moves; /* if it is a move */
 	bool filters;
 	int32_t chunks; /* of a tile */
 	int32_t tiles;  /* of a band of rows */

@@ -116,6 +116,10 @@ void fulmine_nn_gather(void *argument, unsigned int hart, unsigned int harts)
 	int32_t down = layer->rows.pieces * layer->rows.phases;
 	int32_t across = layer->columns.pieces * layer->columns.phases;
 
+	if (layer->engine == NN_MOVE) {
+		fulmine_nn_move(argument, hart, harts);
+		return;
+	}
 	if (layer->engine == NN_RESHAPE) {
 		for (int32_t map = hart; map < step->outputs.count; map += harts) {
 			gather_reshaped(task, map);

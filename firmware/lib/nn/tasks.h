@@ -22,11 +22,17 @@ struct nn_task {
 /** From `raw` into `planes`. */
 void fulmine_nn_gather(void *task, unsigned int hart, unsigned int harts);
 
+/** What gathering is for the engine NN_MOVE. */
+void fulmine_nn_move(void *task, unsigned int hart, unsigned int harts);
+
 /** From `planes` and `weights` into `sums`, with HWCE's arithmetic and a filter of any size. */
 void fulmine_nn_filter(void *task, unsigned int hart, unsigned int harts);
 
 /** From `sums`, which it spoils, and `added` into `stored`. */
 void fulmine_nn_finish(void *task, unsigned int hart, unsigned int harts);
+
+/** Takes the values of a tile's map through the layer's curve, in place. */
+void fulmine_nn_bend(const struct nn_task *task, int32_t map, int16_t *values, int32_t count);
 
 /** Pads the layer's filters with zeros, to HWCE's size. */
 void fulmine_nn_expand(const struct fulmine_nn_layer *layer, const uint16_t *weights,

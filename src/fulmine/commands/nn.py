@@ -15,14 +15,16 @@ _Json = Annotated[bool, typer.Option("--json", help="Print JSON instead.")]
 
 
 def compile_(
-    network: Annotated[Path, typer.Argument(metavar="NET.onnx")],
+    network: Annotated[Path, typer.Argument(metavar="NET", help="An ONNX or TFLite file.")],
     out: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")],
     bits: Annotated[int, typer.Option(metavar="16|8|4", help="The width of a weight.")] = 8,
     calibrate: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Typical inputs: photos or .npy files.")
     ] = None,
-    mean: Annotated[str, typer.Option(help=f"Subtracted from the input. {_NUMBERS}")] = "0",
-    std: Annotated[str, typer.Option(help=f"The input is then divided by it. {_NUMBERS}")] = "1",
+    mean: Annotated[str | None, typer.Option(help=f"Subtracted from the input. {_NUMBERS}")] = None,
+    std: Annotated[
+        str | None, typer.Option(help=f"The input is then divided by it. {_NUMBERS}")
+    ] = None,
     sample_step: Annotated[
         float | None, typer.Option(help="The input's value for one count of the ADC.")
     ] = None,
@@ -38,15 +40,15 @@ def compile_(
     as_json: _Json = False,
     force: ForceOption = False,
 ) -> None:
-    """Quantise and tile an ONNX network, and print what each layer takes."""
-    from fulmine.nn import compiler, listing, onnx_reader
+    """Quantise and tile an ONNX or TFLite network, and print what each layer takes."""
+    from fulmine.nn import compiler, formats, listing
     from fulmine_base.progress import say
 
     model.check_target(out, force=force)
     if c_array:
         listing.check_c_target(c_array, out, force=force)
     compiled = compiler.compile_network(
-        onnx_reader.load(network),
+        formats.load(network),
         bits,
         calibrate,
         mean=_numbers("--mean", mean),
@@ -67,7 +69,9 @@ def compile_(
     say(f"Wrote {out}: {len(file):,} bytes.")
 
 
-def _numbers(option: str, text: str) -> list[float]:
+def _numbers(option: str, text: str | None) -> list[float] | None:
+    if text is None:
+        return None
     try:
         return [float(part) for part in text.strip("[]() ").replace(",", " ").split()]
     except ValueError:

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import onnx
 
-from fulmine.nn import cost, onnx_reader, samples, soundness
+from fulmine.nn import cost, formats, samples, soundness
 from fulmine.nn.graph import Array, Network, Shape
 from fulmine.nn.plan import plan
-from fulmine.nn.program import MAX_NAME_BYTES, Mode, Program
+from fulmine.nn.program import MAX_NAME_BYTES, Interface, Mode, Program
 from fulmine.nn.quantise import Calibration, quantise
 from fulmine_base.errors import InputError
 
@@ -50,8 +50,8 @@ def compile_network(
     bits: int = 8,
     calibration: Path | Sequence[Array] | None = None,
     *,
-    mean: Sequence[float] = (0,),
-    deviation: Sequence[float] = (1,),
+    mean: Sequence[float] | None = None,
+    deviation: Sequence[float] | None = None,
     sample_step: float | None = None,
     names: Sequence[str] = (),
     say: Callable[[str], None] = lambda note: None,
@@ -59,19 +59,33 @@ def compile_network(
     """Raises InputError for a network that the chip cannot run. `say` gets notes for the user."""
     if bits not in BITS:
         raise InputError(f"weights have 16, 8 or 4 bits, not {bits}")
-    network = onnx_reader.read(model)
-    shape, outputs = network.nodes[0].shape, math.prod(network.nodes[-1].result)
+    network = formats.read(model)
+    shape, outputs = network.nodes[0].shape, math.prod(network.outputs[0].node.result)
     if names and len(names) != outputs:
         raise InputError(f"there are {len(names):,} labels for {outputs:,} outputs")
-    means, deviations = _by_channel("mean", mean, shape), _by_channel("std", deviation, shape)
+    means = _by_channel("mean", (0,) if mean is None else mean, shape)
+    deviations = _by_channel("std", (1,) if deviation is None else deviation, shape)
     if deviations.min() <= 0:
         raise InputError("--std must be above 0")
     if sample_step is not None and not 1e-30 < sample_step < 1e30:
         raise InputError("--sample-step must be a number above 0")
     planned = plan(network, bits)
-    inputs = _calibration(network, calibration, say)
+    interface, pixel_range = network.interface, (0.0, 1.0)
+    if mean is not None or deviation is not None:
+        # The user's values are then not the ones that the file's integers stand for.
+        network = replace(network, interface=Interface(interface.shape, interface.channels_last))
+    elif interface.step:
+        pixel_range, sample_step = (interface.low, interface.high), sample_step or interface.step
+    is_typical = calibration is not None or not (network.is_quantised and interface.step)
+    if is_typical:
+        inputs = _calibration(network, calibration, say)
+    else:
+        real = _made_up(network, interface)
+        inputs = list(real * deviations[:, None, None] + means[:, None, None])
     program, errors = quantise(
-        network, planned, Calibration(inputs, means, deviations, sample_step)
+        network,
+        planned,
+        Calibration(inputs, means, deviations, sample_step, pixel_range, is_typical),
     )
     short = [name.encode()[:MAX_NAME_BYTES].decode(errors="ignore") for name in names]
     program = replace(program, names=short)
@@ -82,8 +96,8 @@ def compile_network(
 
     if bits == 4:
         say("Warning: 4-bit weights ruin a network that was not trained for them.")
-    if errors[-1] > _WORRYING_ERROR:
-        say(f"Warning: the outputs differ from the float network's by {errors[-1]:.0%}.")
+    if (error := max(errors[output.tensor - 1] for output in program.outputs)) > _WORRYING_ERROR:
+        say(f"Warning: the outputs differ from the float network's by {error:.0%}.")
     first = program.tensors[0]
     cycles = cost.input_cycles(first)
     seconds = cycles / cost.HERTZ[Mode.CRY_CNN_SW]
@@ -115,18 +129,37 @@ def _by_channel(option: str, values: Sequence[float], shape: Shape) -> Array:
     return np.broadcast_to(np.array(values, float), shape[0])
 
 
+def _most_samples(network: Network) -> int:
+    largest = max(math.prod(node.shape) for node in network.nodes)
+    return min(max(_CALIBRATION_VALUES // largest, 1), _MOST_SAMPLES)
+
+
+def _made_up(network: Network, interface: Interface) -> Array:
+    """Inputs within a quantised file's range: noise, rough and smooth, and any stock photos."""
+    shape, random = network.nodes[0].shape, np.random.default_rng(0)
+    noise = random.normal(size=(4, *shape))
+    noise[2:] = noise[2:].cumsum(2).cumsum(3)
+    noise /= abs(noise).max(axis=(1, 2, 3), keepdims=True)
+    low, high = interface.low, interface.high
+    centre = 0 if low < 0 < high else (low + high) / 2
+    inputs = centre + noise * np.where(noise < 0, centre - low, high - centre)
+    if samples.takes_photos(shape):
+        photos = low + np.stack(samples.stock_photos(shape)[::3]) / 255 * (high - low)
+        inputs = np.stack([photos, inputs], 1).reshape(-1, *shape)
+    return np.asarray(inputs[: _most_samples(network)])
+
+
 def _calibration(
     network: Network, source: Path | Sequence[Array] | None, say: Callable[[str], None]
 ) -> list[Array]:
-    shape = network.nodes[0].shape
-    largest = max(math.prod(node.shape) for node in network.nodes)
-    most = min(max(_CALIBRATION_VALUES // largest, 1), _MOST_SAMPLES)
+    shape, interface, most = network.nodes[0].shape, network.interface, _most_samples(network)
     if isinstance(source, Path):
-        inputs = _selection((item for _, item in samples.read(source, shape, say, most)), most)
+        named = samples.read(source, shape, say, most, interface)
+        inputs = _selection((item for _, item in named), most)
         say(f"Calibrating on {len(inputs)} of the inputs in {source}.")
         return inputs
     if source is not None:
-        return [item.reshape(shape) for item in _selection(source, most)]
+        return [samples.as_maps(item, shape, interface) for item in _selection(source, most)]
     if not samples.takes_photos(shape):
         raise InputError("this network takes no pictures, so it needs --calibrate with .npy files")
     say("Calibrating on three stock photos. Give --calibrate pictures like yours for less error.")

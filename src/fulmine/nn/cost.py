@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from fulmine.nn.program import (
     L1_BYTES,
     STAGE_BYTES,
+    Curve,
     Engine,
     Layer,
     Mode,
@@ -36,6 +37,8 @@ _HWCE_PIXEL_AT_4_BITS = 1.65
 _LAYER, _STEP, _BATCH, _GROUP = 7000, 6000, 3500, 800
 _GATHER_PIXEL, _GATHER_ROW, _GATHER_PLANE = 4, 50, 270
 _RESHAPE_PIXEL = 360
+_MOVE_PIXEL, _MOVE_ROW = 12, 150
+_CURVE_PIXEL = {Curve.NONE: 0, Curve.SLOPES: 10, Curve.TABLE: 22}
 _EXPAND_ZERO, _EXPAND_TAP = 0.9, 12
 _CORE_TAP, _CORE_PASS = 25, 22
 _SCALE_PIXEL, _RESIDUAL_PIXEL, _SCALE_ROW, _SCALE_MAP = 12, 6, 57, 270
@@ -126,13 +129,17 @@ def estimate(layer: Layer, source: Tensor, residual: Tensor | None, output: Tens
     if layer.engine == Engine.RESHAPE:
         inputs = parts(outputs * height * width, source.height * source.width) + 1
         alignment, read_rows, gather = 1, source.height, maps * height * width * _RESHAPE_PIXEL
+    if layer.engine == Engine.MOVE:
+        inputs, alignment, read_rows = layer.tile_inputs, 1, layer.chunk_rows
+        gather = maps * height * (width * _MOVE_PIXEL + _MOVE_ROW)
     raw = _span_bytes(source, inputs, alignment, read_rows)
     sums = whole_blocks(2 * outputs * height * width)
 
     # The tile's end: batches of outputs reuse the slot of its last step.
     def batch_bytes(batch: int) -> tuple[int, int]:
         bricks = parts(batch, output.brick_channels) * parts(layer.tile_rows, output.brick_rows)
-        added = _span_bytes(residual, batch, math.gcd(batch, outputs), kept) if residual else 0
+        alignment = math.gcd(batch, outputs, layer.residual_channel)
+        added = _span_bytes(residual, batch, alignment, kept) if residual else 0
         return bricks * output.brick_bytes, added
 
     room = (L1_BYTES - raw - sums) // 2 - layer.scales_bytes
@@ -147,7 +154,7 @@ def estimate(layer: Layer, source: Tensor, residual: Tensor | None, output: Tens
         max(0, size - STAGE_BYTES) for size in (raw, weights + layer.scales_bytes, stored, added)
     )
 
-    pixel = _SCALE_PIXEL + _RESIDUAL_PIXEL * bool(residual)
+    pixel = _SCALE_PIXEL + _RESIDUAL_PIXEL * bool(residual) + _CURVE_PIXEL[Curve(layer.curve)]
     scaling = kept * (columns.length * pixel + _SCALE_ROW) + _SCALE_MAP
     if layer.pooling != Pooling.NONE:
         area = rows.pool_size * columns.pool_size

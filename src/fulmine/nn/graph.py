@@ -1,14 +1,14 @@
 """A network in floating point, as the fused layers that the chip runs."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from fulmine.nn.program import Pooling
+from fulmine.nn.program import Interface, Pooling, Softmax
 
 Array = NDArray[Any]
 Pair = tuple[int, int]
@@ -23,10 +23,18 @@ class Pool:
     pad: Pair  # above and to the left
     result: Pair
 
+    @property
+    def is_small(self) -> bool:
+        """Whether a tile, which must hold a whole window, has room for a filter's sums too."""
+        return math.prod(self.size) <= 64
+
 
 @dataclass(eq=False)
 class Node:
-    """Filter or copy, scale, add, clip and pool, in that order. The input has no `source`."""
+    """Filter or copy, scale, add or multiply, clip, bend and pool, in that order.
+
+    The input has no `source`.
+    """
 
     name: str
     shape: Shape  # before pooling
@@ -42,6 +50,12 @@ class Node:
     low: float = -math.inf
     high: float = math.inf
     pool: Pool | None = None
+    moves: Array | None = None  # a table of moves.py; such a node does nothing else
+    multiplies: bool = False  # by its residual, instead of adding it
+    residual_channel: int = 0  # where a residual of fewer channels starts
+    limits: tuple[float, float] | None = None  # the range of a quantised file's integers
+    curve: Callable[[Array], Array] | None = None  # an activation function
+    slopes: Array | None = None  # or else, for each channel, the factor of negative values
 
     @property
     def result(self) -> Shape:
@@ -50,13 +64,27 @@ class Node:
     @property
     def is_linear(self) -> bool:
         """Whether nothing follows its scaling."""
-        return not (self.residual or self.pool) and (self.low, self.high) == (-math.inf, math.inf)
+        clips = (self.low, self.high) != (-math.inf, math.inf)
+        return not (self.residual or self.pool or self.bends or clips) and self.moves is None
+
+    @property
+    def bends(self) -> bool:
+        return self.curve is not None or self.slopes is not None
+
+    @property
+    def scales(self) -> bool:
+        return bool((self.gain != 1).any() or self.bias.any())
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """What it clips to."""
+        least, most = self.limits or (-math.inf, math.inf)
+        return min(max(self.low, least), most), min(max(self.high, least), most)
 
     @property
     def only_moves(self) -> bool:
         """Whether it is a slice or a padding, and no more."""
-        scales = (self.gain != 1).any() or self.bias.any()
-        return self.weights is None and self.is_linear and not (self.reshapes or scales)
+        return self.weights is None and self.is_linear and not (self.reshapes or self.scales)
 
     @property
     def multiplications(self) -> int:
@@ -64,69 +92,24 @@ class Node:
 
 
 @dataclass(frozen=True)
+class Result:
+    """One of the network's outputs. `program.Output` explains the fields."""
+
+    node: Node
+    strides: Shape
+    softmax: Softmax = Softmax.NONE
+    classes: int = 1
+    class_stride: int = 1
+
+
+@dataclass(frozen=True)
 class Network:
-    nodes: list[Node]  # the input first, and the output last
-    softmax: bool
+    nodes: list[Node]  # the input first
+    outputs: list[Result]
+    interface: Interface
+    is_quantised: bool = False  # its file gives the range of every filter's input
 
-
-def window(maps: Array, first: Shape, shape: Shape, step: Pair = (1, 1)) -> Array:
-    """Part of a batch of maps, with zeros where it lies outside them."""
-    result = np.zeros((len(maps), *shape), maps.dtype)
-    target, source = [slice(None)], [slice(None)]
-    for start, count, stride, size in zip(first, shape, (1, *step), maps.shape[1:], strict=True):
-        begin = max(0, -(start // stride))
-        end = max(begin, min(count, -((start - size) // stride)))
-        target.append(slice(begin, end))
-        source.append(slice(start + begin * stride, start + end * stride, stride))
-    result[tuple(target)] = maps[tuple(source)]
-    return result
-
-
-def pool_windows(maps: Array, pool: Pool) -> tuple[Array, Array]:
-    """The largest value or the sum of each window, and the number to divide it by."""
-
-    def combine(values: Array, axis: int) -> Array:
-        values = np.moveaxis(values, axis - 2, 0)
-        starts = np.arange(pool.result[axis]) * pool.stride[axis] - pool.pad[axis]
-        reduce = np.max if pool.kind == Pooling.MAX else np.sum
-        spans = [values[max(start, 0) : start + pool.size[axis]] for start in starts]
-        return np.stack([reduce(span, axis=0) for span in spans], axis - 2)
-
-    counts = np.array(math.prod(pool.size) if pool.kind == Pooling.MEAN_WITH_PADDING else 1)
-    if pool.kind == Pooling.MEAN:
-        counts = combine(combine(np.ones(maps.shape[2:], int), 0), 1)
-    return combine(combine(maps, 0), 1), counts
-
-
-def sums(node: Node, maps: Array) -> Array:
-    """What the node filters or copies from a batch of its source's maps."""
-    if node.reshapes:
-        return maps.reshape(-1, *node.shape)
-    if node.weights is None:
-        return window(maps, node.first, node.shape, node.stride)
-    outputs, rows, columns = node.shape
-    kernel = node.weights.shape[2:]
-    height = (rows - 1) * node.stride[0] + kernel[0]
-    width = (columns - 1) * node.stride[1] + kernel[1]
-    padded = window(maps, node.first, (maps.shape[1], height, width))
-    patches = sliding_window_view(padded, kernel, (2, 3))
-    patches = patches[:, :, :: node.stride[0], :: node.stride[1]].transpose(0, 1, 4, 5, 2, 3)
-    filters = node.weights.reshape(node.groups, outputs // node.groups, -1)
-    products = [filters @ patch.reshape(node.groups, -1, rows * columns) for patch in patches]
-    return np.stack(products).reshape(-1, *node.shape)
-
-
-def activations(node: Node, summed: Array, residual: Array | None) -> Array:
-    """From `sums` up to the pooling."""
-    gain, bias = (part.astype(np.float32)[:, None, None] for part in (node.gain, node.bias))
-    values: Array = summed * gain + bias
-    if residual is not None:
-        values += residual
-    return values.clip(node.low, node.high)
-
-
-def pooled(node: Node, values: Array) -> Array:
-    if node.pool is None:
-        return values
-    totals, counts = pool_windows(values, node.pool)
-    return np.asarray(totals / counts, np.float32)
+    @property
+    def kept(self) -> set[Node]:
+        """The nodes whose results must last until the end."""
+        return {output.node for output in self.outputs}

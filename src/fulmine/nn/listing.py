@@ -65,7 +65,7 @@ def summary(compiled: Compiled) -> dict[str, Any]:
         "seconds": sum(layer.seconds for layer in layers),
         "error": layers[-1].error,
         "sample_step": program.sample_step,
-        "output_step": program.output_step,
+        "output_step": min(output.step for output in program.outputs),
     }
 
 

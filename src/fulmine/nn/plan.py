@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from fulmine.nn import cost
+from fulmine.nn import cost, moves
 from fulmine.nn.cost import Estimate
 from fulmine.nn.graph import Network, Node, Shape
 from fulmine.nn.program import (
@@ -14,6 +14,8 @@ from fulmine.nn.program import (
     SCRATCH_BYTES,
     STAGE_BYTES,
     Axis,
+    Combining,
+    Curve,
     Engine,
     Layer,
     Pooling,
@@ -47,10 +49,10 @@ def plan(network: Network, bits: int) -> Plan:
         raise InputError(f"the network has {len(nodes) - 1:,} layers; the limit is {MAX_LAYERS:,}")
     weights = sum(node.weights.size for node in nodes if node.weights is not None)
     _check_flash(weights * bits // 8, bits)
-    _placed(nodes, [Tensor(*node.result, *node.result[:2]) for node in nodes])
+    _placed(network, [Tensor(*node.result, *node.result[:2]) for node in nodes])
     for brick_channels in _BRICK_CHANNELS:
         try:
-            return _plan_with(nodes, bits, brick_channels)
+            return _plan_with(network, bits, brick_channels)
         except _TooLargeError:
             if brick_channels == _BRICK_CHANNELS[-1]:
                 raise
@@ -65,7 +67,8 @@ def _check_flash(size: int, bits: int) -> None:
         )
 
 
-def _plan_with(nodes: list[Node], bits: int, brick_channels: int) -> Plan:
+def _plan_with(network: Network, bits: int, brick_channels: int) -> Plan:
+    nodes = network.nodes
     channels, height, width = shape = nodes[0].result
     # A picture arrives line by line, and a signal all at once.
     tensors = [_bricked(shape, channels, height if width == 1 else 1, brick_channels)]
@@ -88,13 +91,16 @@ def _plan_with(nodes: list[Node], bits: int, brick_channels: int) -> Plan:
         tensors.append(best.output)
         offset += best.layer.flash_bytes(tensors[best.layer.source], best.output)
     _check_flash(offset, bits)
-    return Plan(_placed(nodes, tensors), estimates)
+    return Plan(_placed(network, tensors), estimates)
 
 
 def _lowerings(node: Node, nodes: list[Node], bits: int) -> Iterator[Layer]:
     """The layer on each engine that could run it."""
     assert node.source
     engines = [(Engine.RESHAPE if node.reshapes else Engine.COPY, 0)]
+    if node.moves is not None:
+        engines = [(Engine.MOVE, 0)]
+    curve = Curve.TABLE if node.curve else Curve.NONE if node.slopes is None else Curve.SLOPES
     if node.weights is not None:
         sizes = _FILTER_SIZES[: 1 + (max(node.weights.shape[2:]) > _FILTER_SIZES[0])]
         engines = [*((Engine.HWCE, size) for size in sizes), (Engine.CORES, 0)]
@@ -110,6 +116,9 @@ def _lowerings(node: Node, nodes: list[Node], bits: int) -> Iterator[Layer]:
             filter_size=size,
             bits=bits,
             pooling=node.pool.kind if node.pool else Pooling.NONE,
+            combining=Combining(node.multiplies),
+            residual_channel=node.residual_channel,
+            curve=curve,
         )
 
 
@@ -164,10 +173,12 @@ def _tilings(
     for tile_outputs, choices in shapes:
         for tile_rows in sorted(heights):
             output = _bricked(node.result, tile_outputs, tile_rows, brick_channels)
-            for tile_inputs in choices:
-                tiled = replace(
-                    layer, tile_rows=tile_rows, tile_outputs=tile_outputs, tile_inputs=tile_inputs
-                )
+            tile = replace(layer, tile_rows=tile_rows, tile_outputs=tile_outputs)
+            for tiled in (
+                (replace(tile, tile_inputs=tile_inputs) for tile_inputs in choices)
+                if node.moves is None
+                else moves.chunkings(node.moves, node.shape, tile, source)
+            ):
                 option = cost.estimate(tiled, source, residual, output)
                 yield option
                 if option.excess:
@@ -193,12 +204,15 @@ def _bricked(shape: Shape, tile_channels: int, tile_rows: int, most_channels: in
     return Tensor(*shape, across, largest(rows, tile_rows, height))
 
 
-def _placed(nodes: list[Node], tensors: list[Tensor]) -> list[Tensor]:
+def _placed(network: Network, tensors: list[Tensor]) -> list[Tensor]:
     """The largest first, each as low as those that live at the same time allow."""
+    nodes = network.nodes
     last_use = list(range(len(nodes)))
     for number, node in enumerate(nodes):
         for read in filter(None, (node.source, node.residual)):
             last_use[nodes.index(read)] = number
+    for node in network.kept:
+        last_use[nodes.index(node)] = len(nodes)
     placed: dict[int, Tensor] = {}
     for number in sorted(range(len(nodes)), key=lambda number: -tensors[number].size):
         alive = [placed[n] for n in placed if n <= last_use[number] and number <= last_use[n]]

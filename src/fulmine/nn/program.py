@@ -1,6 +1,7 @@
 """A compiled network, and its sections in a model file. firmware/lib/nn/program.h is the twin."""
 
 import hashlib
+import math
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, fields
@@ -19,7 +20,9 @@ MAX_SIDE = 65535
 MAX_STRIDE = 255
 MAX_VALUES = 1 << 24
 MAX_LAYERS = 1024
+MAX_OUTPUTS = 64
 MAX_NAME_BYTES = 63
+MAX_RESIDUAL_SHIFT = 30
 PROBABILITY_ONE = 32767
 
 STAGE_BYTES = 12 << 10
@@ -31,9 +34,15 @@ SCRATCH_BYTES = (2048 - 64) << 10
 
 SCALE = np.dtype([("bias", "<i4"), ("multiplier", "<i2"), ("shift", "<u2")])
 """One channel's `(value * multiplier + bias) >> shift`."""
+SEGMENTS = 256
+TABLE = np.dtype([("beyond", SCALE, 2), ("knots", "<i2", SEGMENTS + 1), ("spare", "<i2")])
+"""A curve: segments of `1 << curve_shift` counts around zero, and a line below and above them."""
 
 # Format, sealed, softmax, exponent rate, scratch bytes, output step, sample step, digest.
 _HEADER = struct.Struct("<5Iff12s")
+_OUTPUT = struct.Struct("<7iIf")
+# Channels last, step, low, high. The shape follows.
+_INTERFACE = struct.Struct("<I3d")
 
 
 class Engine(IntEnum):
@@ -49,6 +58,23 @@ class Pooling(IntEnum):
     MAX = 1
     MEAN = 2
     MEAN_WITH_PADDING = 3
+
+
+class Combining(IntEnum):
+    ADD = 0
+    MULTIPLY = 1
+
+
+class Curve(IntEnum):
+    NONE = 0
+    SLOPES = 1  # a SCALE for each channel's negative values
+    TABLE = 2
+
+
+class Softmax(IntEnum):
+    NONE = 0
+    PLAIN = 1
+    LOG = 2
 
 
 class Mode(IntEnum):
@@ -120,7 +146,10 @@ class Axis:
 
 @dataclass(frozen=True)
 class Layer:
-    """Filter, scale, add, clip and pool, in that order. Layer n writes tensor n + 1."""
+    """Filter, scale, add or multiply, clip, bend and pool, in that order.
+
+    Layer n writes tensor n + 1. A residual may have one value for each channel.
+    """
 
     rows: Axis
     columns: Axis
@@ -149,11 +178,14 @@ class Layer:
     low: int = 0
     high: int = 0
     # Format 1 ends here.
-    combining: int = 0
-    residual_channel: int = 0
-    curve: int = 0
+    combining: int = Combining.ADD
+    residual_channel: int = 0  # where a residual of fewer channels starts
+    curve: int = Curve.NONE
     curve_shift: int = 0
-    moves_offset: int = 0
+    moves_offset: int = 0  # in entries
+    reach_channels: int = 0  # of the source, from which a move's tile can come
+    reach_rows: int = 0
+    chunk_rows: int = 0  # it looks through `tile_inputs` channels and so many rows in a step
     l1_offset: int = 0  # of its buffers
     keeps_l1: int = 0  # whether it leaves a tensor there for a later layer
 
@@ -170,8 +202,14 @@ class Layer:
         return 16 // self.bits
 
     @property
+    def curve_bytes(self) -> int:
+        slopes = self.tile_outputs * SCALE.itemsize if self.curve == Curve.SLOPES else 0
+        return TABLE.itemsize if self.curve == Curve.TABLE else slopes
+
+    @property
     def scales_bytes(self) -> int:
-        return whole_blocks(self.tile_outputs * SCALE.itemsize)
+        """With the curve, which follows them."""
+        return whole_blocks(self.tile_outputs * SCALE.itemsize + self.curve_bytes)
 
     @property
     def l1_bytes(self) -> int:
@@ -179,6 +217,9 @@ class Layer:
 
     def chunks(self, source: Tensor) -> int:
         """The steps that one tile of the output takes."""
+        if self.engine == Engine.MOVE:
+            bands = parts(self.reach_rows, self.chunk_rows)
+            return parts(self.reach_channels, self.tile_inputs) * bands
         return parts(source.channels // self.groups, self.tile_inputs) if self.filters else 1
 
     def units(self, source: Tensor, output: Tensor) -> list[int]:
@@ -219,6 +260,38 @@ def marked_as_sealed(header: bytes) -> bytes:
 
 
 @dataclass(frozen=True)
+class Output:
+    """A tensor, as one of the network's outputs."""
+
+    tensor: int
+    channel_stride: int  # how far apart neighbours lie in the order of the network's file
+    row_stride: int
+    column_stride: int
+    softmax: Softmax
+    classes: int  # of each of the softmax's vectors
+    class_stride: int
+    exponent_rate: int
+    """One count of the tensor as a power of two, with 24 fractional bits."""
+    step: float
+    """The value of one count of the output."""
+
+    @property
+    def strides(self) -> tuple[int, int, int]:
+        return self.channel_stride, self.row_stride, self.column_stride
+
+
+@dataclass(frozen=True)
+class Interface:
+    """The input as the network's file declares it. Only the host reads this."""
+
+    shape: tuple[int, ...]  # without the batch
+    channels_last: bool = False
+    step: float = 0  # of a quantised file's integers, which stand for `low` to `high`
+    low: float = -math.inf
+    high: float = math.inf
+
+
+@dataclass(frozen=True)
 class Program:
     tensors: Sequence[Tensor]
     layers: Sequence[Layer]
@@ -226,17 +299,25 @@ class Program:
     """A SCALE for each channel of pixels, and then one for each channel of samples."""
     weights: bytes
     """A block of zeros, by which a node checks its key, and then every layer's units."""
-    softmax: bool
-    exponent_rate: int
-    """One count of the last tensor as a power of two, with 24 fractional bits."""
-    output_step: float
-    """The value of one count of the outputs."""
+    outputs: Sequence[Output]
+    interface: Interface
     sample_step: float
     """The value of one count of an input of samples."""
+    moves: bytes = b""
+    """The tables of moves.py."""
     names: Sequence[str] = ()
+    """Of the first output's values."""
     digest: bytes = b""
     """Of the plain model. It leads every tweak of the weights."""
     sealed: bool = False
+
+    @property
+    def output_step(self) -> float:
+        return self.outputs[0].step
+
+    @property
+    def output_sizes(self) -> list[int]:
+        return [math.prod(self.tensors[output.tensor].shape) for output in self.outputs]
 
     @property
     def scratch_bytes(self) -> int:
@@ -248,9 +329,13 @@ class Program:
             yield from layer.units(self.tensors[layer.source], output)
 
     def to_model(self, version: int = 1) -> Model:
+        shape, *interface = astuple(self.interface)
         sections = [
             (b"TENS", np.array([astuple(tensor) for tensor in self.tensors], "<i4").tobytes()),
             (b"LAYR", np.array([layer.words() for layer in self.layers], "<i4").tobytes()),
+            (b"OUTS", b"".join(_OUTPUT.pack(*astuple(output)) for output in self.outputs)),
+            (b"MOVE", self.moves),
+            (b"FILE", _INTERFACE.pack(*interface) + np.array(shape, "<i4").tobytes()),
             (b"NORM", self.input_scales),
             (b"NAME", b"".join(name.encode() + b"\0" for name in self.names)),
             (b"WGHT", self.weights),
@@ -258,8 +343,8 @@ class Program:
         header = _HEADER.pack(
             FORMAT,
             self.sealed,
-            self.softmax,
-            self.exponent_rate,
+            self.outputs[0].softmax,
+            self.outputs[0].exponent_rate,
             self.scratch_bytes,
             self.output_step,
             self.sample_step,
@@ -282,18 +367,29 @@ class Program:
             return list(np.frombuffer(section, "<i4").reshape(-1, width).tolist())
 
         try:
+            tensors = [Tensor(*row) for row in table(b"TENS", len(fields(Tensor)))]
+            if format_ == 1:
+                (channels, rows, columns), kind = tensors[-1].shape, Softmax(bool(softmax))
+                place = (len(tensors) - 1, rows * columns, columns, 1)
+                outputs = [Output(*place, kind, channels * rows * columns, 1, rate, output_step)]
+                interface = Interface(tensors[0].shape)
+            else:
+                outputs = [Output(*row) for row in _OUTPUT.iter_unpack(model.section(b"OUTS"))]
+                last, *integers = _INTERFACE.unpack_from(declared := model.section(b"FILE"))
+                shape = np.frombuffer(declared[_INTERFACE.size :], "<i4").tolist()
+                interface = Interface(tuple(shape), bool(last), *integers)
             return cls(
-                tensors=[Tensor(*row) for row in table(b"TENS", len(fields(Tensor)))],
+                tensors=tensors,
                 layers=[Layer.from_words(row) for row in table(b"LAYR", _LAYER_WORDS[format_])],
                 input_scales=model.section(b"NORM"),
                 weights=model.section(b"WGHT"),
-                softmax=bool(softmax),
-                exponent_rate=rate,
-                output_step=output_step,
+                outputs=outputs,
+                interface=interface,
                 sample_step=sample_step,
+                moves=model.section(b"MOVE") if format_ > 1 else b"",
                 names=model.section(b"NAME").decode().split("\0")[:-1],
                 digest=digest,
                 sealed=bool(sealed),
             )
-        except ValueError as error:
+        except (ValueError, struct.error) as error:
             raise ValueError(f"the network is damaged: {error}") from None

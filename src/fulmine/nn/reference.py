@@ -3,21 +3,23 @@
 It knows nothing of tiles. Maps come in batches, as N×C×H×W.
 """
 
-import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from fulmine.core import hwce
-from fulmine.nn import weights
-from fulmine.nn.graph import Array, Pool, pool_windows, window
+from fulmine.nn import curves, moves, outputs, weights
+from fulmine.nn.floats import placed, pool_windows, window
+from fulmine.nn.graph import Array, Pool
+from fulmine.nn.integers import INT16, scaled
 from fulmine.nn.program import (
     NO_TENSOR,
-    PROBABILITY_ONE,
     SCALE,
     Axis,
+    Combining,
     Engine,
     Layer,
     Pooling,
@@ -25,17 +27,12 @@ from fulmine.nn.program import (
     Tensor,
 )
 
-INT16 = (-32768, 32767)
 
-# 2^-f on 0..1 as 1 - f (a - f (b - f c)), with 16 fractional bits. It is within 0.0002.
-_POWER_OF_TWO = (45323, 15142, 2589)
-
-
-def scaled(values: Array, scales: Array) -> Array:
-    multiplier, bias, shift = (
-        scales[name].astype(np.int32)[:, None, None] for name in ("multiplier", "bias", "shift")
-    )
-    return np.asarray((values * multiplier + bias) >> (shift & 31))
+@dataclass(frozen=True)
+class Parameters:
+    taps: Array  # or a move's table
+    scales: Array
+    curves: Array
 
 
 def to_counts(values: Array, sample_step: float) -> Array:
@@ -81,6 +78,8 @@ def sums(layer: Layer, channels: int, taps: Array, maps: Array) -> Array:
     shape, step = (channels, rows.length, columns.length), (rows.step, columns.step)
     if layer.engine == Engine.RESHAPE:
         return maps.reshape(-1, *shape)
+    if layer.engine == Engine.MOVE:
+        return moves.moved(maps, taps, shape)
     if layer.engine == Engine.COPY:
         return window(maps, (layer.first_channel, rows.first, columns.first), shape, step)
     height, width = (
@@ -98,13 +97,17 @@ def sums(layer: Layer, channels: int, taps: Array, maps: Array) -> Array:
 
 
 def finished(
-    layer: Layer, output: Tensor, scales: Array, summed: Array, residual: Array | None
+    layer: Layer, output: Tensor, parameters: Parameters, summed: Array, residual: Array | None
 ) -> Array:
-    values = scaled(summed, scales)
+    values = scaled(summed, parameters.scales)
     if residual is not None:
-        weighted = residual.astype(np.int32) * layer.residual_multiplier
-        values += (weighted + (1 << layer.residual_shift >> 1)) >> layer.residual_shift
-    values = values.clip(layer.low, layer.high)
+        other = placed(residual, layer.residual_channel, output.channels).astype(np.int32)
+        half, shift = 1 << layer.residual_shift >> 1, layer.residual_shift
+        if layer.combining == Combining.MULTIPLY:
+            values = (values.clip(*INT16) * other + half) >> shift
+        else:
+            values += (other * layer.residual_multiplier + half) >> shift
+    values = curves.bent(layer, parameters.curves, values.clip(layer.low, layer.high))
     if layer.pooling != Pooling.NONE:
         rows, columns = layer.rows, layer.columns
         pool = Pool(
@@ -119,15 +122,12 @@ def finished(
     return values.astype(np.int16)
 
 
-def softmax(scores: Array, exponent_rate: int) -> Array:
-    """Probabilities out of PROBABILITY_ONE, for each row of `scores`."""
-    below = scores.max(axis=1, keepdims=True).astype(np.int64) - scores
-    exponent = below * exponent_rate >> 8
-    fraction, (a, b, c) = exponent & 0xFFFF, _POWER_OF_TWO
-    mantissa = 0x10000 - (fraction * (a - (fraction * (b - (fraction * c >> 16)) >> 16)) >> 16)
-    powers = (mantissa << 14) >> np.minimum(exponent >> 16, 31)
-    total = powers.sum(axis=1, keepdims=True)
-    return np.asarray((powers * PROBABILITY_ONE + total // 2) // total, np.int16)
+def _parameters(program: Program, layer: Layer, output: Tensor) -> Parameters:
+    source = program.tensors[layer.source]
+    taps, scales = weights.unpack(layer, source, output, program.weights)
+    if layer.engine == Engine.MOVE:
+        taps = moves.table_of(layer, output.channels, program.moves)
+    return Parameters(taps, scales, curves.extracted(layer, source, output, program.weights))
 
 
 class Reference:
@@ -136,7 +136,7 @@ class Reference:
             raise ValueError("the network is encrypted for one node")
         self.program = program
         self.parameters = [
-            weights.unpack(layer, program.tensors[layer.source], output, program.weights)
+            _parameters(program, layer, output)
             for layer, output in zip(program.layers, program.tensors[1:], strict=True)
         ]
 
@@ -147,22 +147,18 @@ class Reference:
         made = [first_tensor(program.input_scales, shaped)]
         yield made[0]
         steps = zip(program.layers, program.tensors[1:], self.parameters, strict=True)
-        for layer, output, (taps, scales) in steps:
-            summed = sums(layer, output.channels, taps, made[layer.source])
+        for layer, output, parameters in steps:
+            summed = sums(layer, output.channels, parameters.taps, made[layer.source])
             residual = None if layer.residual == NO_TENSOR else made[layer.residual]
-            made.append(finished(layer, output, scales, summed, residual))
+            made.append(finished(layer, output, parameters, summed, residual))
             yield made[-1]
 
     def scores(self, inputs: Array) -> Array:
-        """The last tensor, before any softmax, as one row for each input."""
-        *_, last = self.tensors(inputs)
-        return last.reshape(-1, math.prod(last.shape[1:]))
+        """The outputs before any softmax, one after another, as one row for each input."""
+        made = list(self.tensors(inputs))
+        rows = [outputs.in_order(output, made[output.tensor]) for output in self.program.outputs]
+        return np.concatenate(rows, axis=1)
 
     def outputs(self, scores: Array) -> Array:
-        """What `fulmine_nn_run` gives: counts of the program's `output_step`."""
-        return softmax(scores, self.program.exponent_rate) if self.program.softmax else scores
-
-
-def ranking(scores: Array, count: int = 5) -> list[int]:
-    """The best classes of one row of scores. Of equal ones the lower comes first."""
-    return [int(index) for index in np.argsort(-scores.astype(int), kind="stable")[:count]]
+        """What `fulmine_nn_run` gives: counts of each output's step."""
+        return outputs.finished(self.program, scores)

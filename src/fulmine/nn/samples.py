@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 
 from fulmine.face import DEFAULT_PHOTO
 from fulmine.nn.graph import Array, Shape
+from fulmine.nn.program import Interface
 from fulmine.readers.photos import photo_files
 from fulmine_base.errors import InputError
 from fulmine_base.photo import open_photo, to_frame
@@ -53,7 +54,23 @@ def stock_photos(shape: Shape) -> list[Array]:
     return [from_photo(view, shape) for view in views]
 
 
-def _from_array(path: Path, shape: Shape) -> Iterator[tuple[str, Array]]:
+def as_maps(item: Array, shape: Shape, interface: Interface) -> Array:
+    """One input as C×H×W, from the order of the network's file."""
+    item = item.reshape(interface.shape)
+    return (np.moveaxis(item, -1, 0) if interface.channels_last else item).reshape(shape)
+
+
+def _values(item: Array, shape: Shape, interface: Interface) -> Array:
+    """Pixels, or real values. Bytes are a quantised network's own integers."""
+    if item.dtype == np.uint8 and takes_photos(shape):
+        return np.array(item)
+    values = np.array(item, np.float64)
+    if interface.step and item.dtype.itemsize == 1:
+        return np.asarray(interface.low + (values - np.iinfo(item.dtype).min) * interface.step)
+    return np.asarray(values.clip(interface.low, interface.high))
+
+
+def _from_array(path: Path, shape: Shape, interface: Interface) -> Iterator[tuple[str, Array]]:
     try:
         array = np.lib.format.open_memmap(path, "r")
     except Exception as error:  # its header is Python, so any error of a parser too
@@ -61,28 +78,31 @@ def _from_array(path: Path, shape: Shape) -> Iterator[tuple[str, Array]]:
         raise InputError(f"{path}: not a usable .npy file ({cause})") from None
     if array.dtype.kind not in "iuf":
         raise InputError(f"{path}: holds {array.dtype}, not numbers")
-    given, wanted = ([size for size in sizes if size != 1] for sizes in (array.shape, shape))
+    given, wanted = ([n for n in sizes if n != 1] for sizes in (array.shape, interface.shape))
     if array.size == 0 or wanted not in (given, given[1:]):
-        described = "×".join(map(str, wanted))
+        described = "×".join(map(str, wanted or [1]))
         raise InputError(
             f"{path}: has the shape {'×'.join(map(str, array.shape))},"
             f" and the network takes {described} or N×{described}"
         )
-    items = array.reshape(-1, *shape)
+    items = array.reshape(-1, *interface.shape)
     for number, item in enumerate(items):
         if not (np.abs(item, dtype=np.float64) <= _LARGEST).all():
             raise InputError(f"{path}: holds values that are not finite")
-        pixels = item.dtype == np.uint8 and takes_photos(shape)
         name = f"{path.name}[{number}]" if len(items) > 1 else path.name
-        yield name, np.array(item, np.uint8 if pixels else np.float64)
+        yield name, as_maps(_values(item, shape, interface), shape, interface)
 
 
 def read(
-    source: Path, shape: Shape, say: Callable[[str], None], most: int | None = None
+    source: Path,
+    shape: Shape,
+    say: Callable[[str], None],
+    most: int | None = None,
+    interface: Interface | None = None,
 ) -> Iterator[tuple[str, Array]]:
     """Named inputs from a file or a folder: pixels as uint8, and anything else as floats.
 
-    Of more than `most` files, it reads an even selection.
+    Of more than `most` files, it reads an even selection. Arrays are shaped as `interface` says.
     """
     if not source.exists():
         raise InputError(f"{source}: no such file or folder")
@@ -91,7 +111,7 @@ def read(
     for path in files[:: math.ceil(len(files) / most) if most and files else 1]:
         if path.suffix.lower() == _ARRAYS:
             found = True
-            yield from _from_array(path, shape)
+            yield from _from_array(path, shape, interface or Interface(shape))
             continue
         try:
             if not takes_photos(shape):

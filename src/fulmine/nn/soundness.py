@@ -7,11 +7,16 @@ of which the host's reference knows nothing.
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from fulmine.nn import curves, moves, outputs
 from fulmine.nn.program import (
     BLOCK,
     L1_BYTES,
     MAX_LAYERS,
     MAX_NAME_BYTES,
+    MAX_OUTPUTS,
+    MAX_RESIDUAL_SHIFT,
     MAX_SIDE,
     MAX_STRIDE,
     MAX_VALUES,
@@ -20,17 +25,21 @@ from fulmine.nn.program import (
     SCRATCH_BYTES,
     STAGE_BYTES,
     Axis,
+    Combining,
+    Curve,
     Engine,
     Layer,
+    Output,
     Pooling,
     Program,
+    Softmax,
     Tensor,
     parts,
 )
 from fulmine_base.model import Model
 
 _MAX_TAPS = STAGE_BYTES // 2
-_MAX_SKIP, _MAX_QF, _MAX_SHIFT = 5, 62, 30
+_MAX_SKIP, _MAX_QF = 5, 62
 _INT16_MAX = 32767
 
 
@@ -95,7 +104,11 @@ def _check_fields(layer: Layer, number: int, output: Tensor) -> None:
         l1_bytes=(0, L1_BYTES),
         qf=(0, _MAX_QF),
         residual_multiplier=(-_INT16_MAX, _INT16_MAX),
-        residual_shift=(0, _MAX_SHIFT),
+        residual_shift=(0, MAX_RESIDUAL_SHIFT),
+        combining=(0, max(Combining)),
+        residual_channel=(0, output.channels - 1),
+        curve=(0, max(Curve)),
+        curve_shift=(0, curves.MAX_SHIFT),
         low=(-_INT16_MAX - 1, _INT16_MAX),
         high=(layer.low, _INT16_MAX),
     )
@@ -109,7 +122,11 @@ def _check_shapes(layer: Layer, tensors: Sequence[Tensor], output: Tensor) -> No
     )
     _within("the number of its sums", math.prod(shape), 1, MAX_VALUES)
     if layer.residual != NO_TENSOR:
-        _require(tensors[layer.residual].shape == shape, "it adds a tensor of another shape")
+        channels, *sides = tensors[layer.residual].shape
+        spare = output.channels - channels
+        fits = spare == 0 if layer.combining == Combining.MULTIPLY else spare >= 0
+        fits = fits and layer.residual_channel <= spare and tuple(sides) in (shape[1:], (1, 1))
+        _require(fits, "it adds a tensor of another shape")
     if layer.engine == Engine.RESHAPE:
         _require(math.prod(source.shape) == math.prod(shape), "it reshapes to another size")
     if not layer.filters:
@@ -125,6 +142,33 @@ def _check_shapes(layer: Layer, tensors: Sequence[Tensor], output: Tensor) -> No
     )
     taps = min(layer.tile_inputs, inputs) * layer.planes * layer.rows.taps * layer.columns.taps
     _require(2 * passes * taps <= layer.chunk_bytes, "its weights overflow their chunks")
+
+
+def _check_moves(program: Program, layer: Layer, output: Tensor) -> None:
+    _fields_within(layer, moves_offset=(0, len(program.moves)), chunk_rows=(1, MAX_SIDE))
+    _fields_within(layer, tile_rows=(1, output.height), pooling=(Pooling.NONE, Pooling.NONE))
+    table = moves.table_of(layer, output.channels, program.moves)
+    within = moves.stays_within(table, output.shape, program.tensors[layer.source].shape)
+    reach = moves.reach(table, output.shape, layer)
+    _require(within and reach == (layer.reach_channels, layer.reach_rows), "it moves from nowhere")
+
+
+def _check_output(tensors: Sequence[Tensor], output: Output) -> None:
+    _fields_within(output, tensor=(1, len(tensors) - 1), softmax=(0, max(Softmax)))
+    size = math.prod(shape := tensors[output.tensor].shape)
+    _fields_within(output, classes=(1, size), class_stride=(1, size))
+    _require(output.softmax != Softmax.LOG or output.exponent_rate > 0, "its softmax has no rate")
+    places = np.sort(outputs.positions(shape, output.strides))
+    whole = size % (output.classes * output.class_stride) == 0
+    _require(whole and np.array_equal(places, np.arange(size)), "an output is out of order")
+    _check_untouched(tensors, output.tensor, len(tensors) - 1)
+
+
+def _check_interface(program: Program) -> None:
+    given = program.interface
+    fits = math.prod(given.shape) == math.prod(program.tensors[0].shape)
+    fits = fits and min(given.shape, default=0) > 0 and len(given.shape) < 32
+    _require(fits and 0 <= given.step < math.inf and given.low < given.high, "its input is unclear")
 
 
 def _check_untouched(tensors: Sequence[Tensor], read: int, output: int) -> None:
@@ -146,6 +190,8 @@ def check_program(program: Program, names: Sequence[str] = ()) -> None:
             if layer:
                 _check_fields(layer, number - 1, tensor)
                 _check_shapes(layer, tensors, tensor)
+                if layer.engine == Engine.MOVE:
+                    _check_moves(program, layer, tensor)
                 for read in {layer.source, layer.residual} - {NO_TENSOR}:
                     _check_untouched(tensors, read, number)
                 placed = layer.weights_offset == offset and layer.chunk_bytes % BLOCK == 0
@@ -157,10 +203,14 @@ def check_program(program: Program, names: Sequence[str] = ()) -> None:
     _require(offset == len(program.weights), "its layers do not match its weights")
     scales_bytes = 2 * tensors[0].channels * SCALE.itemsize
     _require(len(program.input_scales) == scales_bytes, "its input's scales do not match the input")
-    steps = (program.sample_step, program.output_step)
+    _check_interface(program)
+    _within("the number of outputs", len(program.outputs), 1, MAX_OUTPUTS)
+    for output in program.outputs:
+        _check_output(tensors, output)
+    steps = (program.sample_step, *(output.step for output in program.outputs))
     _require(all(0 < step < math.inf for step in steps), "its values are too large or too small")
     _require(
-        len(program.names) in (0, math.prod(tensors[-1].shape))
+        len(program.names) in (0, program.output_sizes[0])
         and all(n.isprintable() and len(n.encode()) <= MAX_NAME_BYTES for n in program.names),
         "its labels do not match its outputs, or are not plain text",
     )

@@ -59,8 +59,11 @@ struct fulmine_nn {
 		uint16_t height;
 		uint16_t width;
 	} input;
+	/** The values of all its outputs, which follow each other. */
 	uint32_t outputs;
-	/** The value of one count of an output. */
+	/** The outputs that its file declares. See fulmine_nn_part(). */
+	uint32_t parts;
+	/** The value of one count of the first of them. */
 	float output_step;
 	/** Whether its weights are encrypted. Those of a C array are not. */
 	bool sealed;
@@ -72,6 +75,9 @@ struct fulmine_nn {
 	const struct fulmine_nn_tensor *tensors;
 	const void *layers;
 	const struct fulmine_nn_scale *input_scales;
+	const struct fulmine_nn_output *output_table;
+	const struct fulmine_nn_move *moves;
+	size_t moves_bytes;
 	const uint8_t *weights;
 	const char *names;
 	size_t names_bytes;
@@ -87,6 +93,13 @@ struct fulmine_nn {
 		uint32_t results[FULMINE_NN_STAGE_BYTES / 4];
 	} stage;
 	/** @endcond */
+};
+
+/** Where one of a network's several outputs lies among the values of fulmine_nn_run(). */
+struct fulmine_nn_part {
+	uint32_t first;
+	uint32_t count;
+	float step; /**< The value of one count. */
 };
 
 /** One of a classifier's answers. */
@@ -133,8 +146,8 @@ int fulmine_nn_feed_samples(struct fulmine_nn *nn, const int16_t *samples, uint3
  * Runs the network on the input that was fed, which it uses up. It leaves the cluster in the mode
  * CRY_CNN_SW.
  *
- * @param outputs Gets `nn->outputs` counts, in ONNX's order. After a final softmax they are
- *                probabilities out of FULMINE_NN_CERTAIN.
+ * @param outputs Gets `nn->outputs` counts, in the order of the network's file. After a final
+ *                softmax they are probabilities out of FULMINE_NN_CERTAIN.
  * @retval 0 Done.
  * @retval -ENODATA The input is not whole.
  * @retval -EINVAL No network is loaded, or @p capacity is under `nn->outputs`.
@@ -143,10 +156,18 @@ int fulmine_nn_feed_samples(struct fulmine_nn *nn, const int16_t *samples, uint3
 int fulmine_nn_run(struct fulmine_nn *nn, int16_t *outputs, size_t capacity);
 
 /**
- * As fulmine_nn_run(), and ranks the outputs, the best first. The probabilities are those of a
+ * Describes one of the outputs that the network's file declares. Each has a step of its own.
+ *
+ * @retval 0 Done.
+ * @retval -EINVAL No network is loaded, or @p number is not under `nn->parts`.
+ */
+int fulmine_nn_part(const struct fulmine_nn *nn, uint32_t number, struct fulmine_nn_part *part);
+
+/**
+ * As fulmine_nn_run(), and ranks the first part, the best first. The probabilities are those of a
  * softmax, whether or not the network ends in one.
  *
- * @return The classes stored, which is the lesser of @p count and `nn->outputs`; or an error.
+ * @return The classes stored, which is the lesser of @p count and that part's; or an error.
  */
 int fulmine_nn_classify(struct fulmine_nn *nn, int16_t *outputs, size_t capacity,
 			struct fulmine_nn_class *best, size_t count);

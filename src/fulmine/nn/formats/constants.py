@@ -8,14 +8,16 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 
-from fulmine.nn.builder import UnsupportedError
 from fulmine.nn.graph import Array
+from fulmine.nn.views import UnsupportedError
 from fulmine_base.model import MAX_BYTES
 
-_BROADCASTING = frozenset(("Add", "Div", "Equal", "Mod", "Mul", "Sub", "Where"))
+_BROADCASTING = frozenset(
+    "Add And Div Equal Greater Less Max Min Mod Mul Or Pow Sub Where".split()  # noqa: SIM905
+)
 OPERATORS = _BROADCASTING | frozenset(
-    """Cast CastLike Concat Constant ConstantOfShape Expand Flatten Floor Gather Identity Neg
-    Reciprocal Reshape Slice Sqrt Squeeze Transpose Unsqueeze""".split()  # noqa: SIM905
+    """Abs Cast CastLike Ceil Clip Concat Constant ConstantOfShape Exp Floor Neg Not Range
+    Reciprocal ReduceProd Round Sigmoid Size Sqrt""".split()  # noqa: SIM905
 )
 
 # As many 4-bit weights as flash holds.
@@ -40,30 +42,30 @@ def to_array(tensor: onnx.TensorProto) -> Array:
     return _real(numpy_helper.to_array(tensor))
 
 
-def _result_shape(operator: str, inputs: list[Array], attributes: dict[str, Any]) -> Sequence[int]:
+def _result_shape(operator: str, inputs: list[Array]) -> Sequence[int]:
     """Or a shape of as many values, for the operators that can give more than they take."""
     if operator in _BROADCASTING:
         return np.broadcast_shapes(*(item.shape for item in inputs))
     if operator == "ConstantOfShape":
         return list(inputs[0].flat)
-    if operator == "Expand":
-        return np.broadcast_shapes(inputs[0].shape, tuple(inputs[1].flat))
-    if operator == "Gather":
-        return [inputs[0].size // inputs[0].shape[attributes.get("axis", 0)], inputs[1].size]
-    return [sum(item.size for item in inputs)] if operator == "Concat" else []
+    if operator == "Range":
+        start, end, step = (item.item() for item in inputs)
+        return [(end - start) // step]
+    return []
 
 
 def fold(
     model: onnx.ModelProto, node: onnx.NodeProto, inputs: list[Array], attributes: dict[str, Any]
 ) -> Array:
     """The result of one of OPERATORS."""
-    if node.op_type == "Identity":
-        return inputs[0]
+    if node.op_type == "Concat":  # It is common, and the evaluator takes long to import.
+        check_size([sum(item.size for item in inputs)])
+        return np.concatenate(inputs, attributes.get("axis", 1))
     if node.op_type == "Constant" and "value" in attributes:
         return to_array(attributes["value"])
     if node.op_type not in OPERATORS or "sparse_value" in attributes:
         raise UnsupportedError("is not supported on constants")
-    check_size(_result_shape(node.op_type, inputs, attributes))
+    check_size(_result_shape(node.op_type, inputs))
 
     from onnx.reference import ReferenceEvaluator
 

@@ -1,0 +1,49 @@
+"""The usual families' operators: close to ONNX Runtime on the host, and exact on the chip."""
+
+import numpy as np
+import pytest
+
+from fulmine.nn.program import Curve, Engine
+from fulmine.nn.reference import Reference
+from support.firmware import EMULATORS
+from support.networks import Case, run_cases
+from support.operators import BLOCKS, compiled_block
+from support.runtimes import counts_of, errors, on_onnx_runtime, on_the_host
+
+
+@pytest.mark.parametrize("name", BLOCKS)
+def test_a_block_keeps_its_outputs_on_new_inputs(name):
+    net, model = BLOCKS[name]()
+    inputs = np.random.default_rng(1).normal(size=(2, *net.shape))
+    found = on_the_host(compiled_block(name), inputs)
+    assert max(errors(found, on_onnx_runtime(model, inputs))) < 0.01
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("emulator", EMULATORS)
+def test_every_block_gives_the_references_bits(emulator, tmp_path):
+    cases, expected = [], {}
+    for name in BLOCKS:
+        program = compiled_block(name)
+        host = Reference(program)
+        # The loud input saturates, and reaches the ends of the curves.
+        for loudness in (1, 30) if emulator == "qemu" else (1,):
+            values = np.random.default_rng(2).normal(size=(1, *program.interface.shape)) * loudness
+            counts = counts_of(program, values)
+            cases.append(Case(program.to_model().to_bytes(), counts[0]))
+            expected[name, loudness] = host.outputs(host.scores(counts))[0].tolist()
+    results, _ = run_cases(cases, tmp_path, emulator)
+    assert [
+        key for key, found in zip(expected, results, strict=True) if found != expected[key]
+    ] == []
+
+
+def test_a_channels_last_network_moves_no_data():
+    program = compiled_block("channels last")
+    assert program.tensors[0].shape == (3, 9, 8)
+    assert not {layer.engine for layer in program.layers} & {Engine.MOVE, Engine.RESHAPE}
+
+
+def test_a_hard_swish_that_is_spelt_out_takes_no_layer():
+    first, second, *_ = compiled_block("mobilenet v3").layers
+    assert (first.curve, second.curve, second.groups) == (Curve.TABLE, Curve.TABLE, 24)
