@@ -74,6 +74,8 @@ services:
       FULMINE_DATABASE: postgresql:///fulmine?host=/run/database
       FULMINE_PUBLIC_URL: http://127.0.0.1:${FULMINE_HTTP_PORT:-8080}
       FULMINE_RETENTION: ${FULMINE_RETENTION:-}
+      FULMINE_SEIZURE_LENGTH: ${FULMINE_SEIZURE_LENGTH:-}
+      FULMINE_SEIZURE_THRESHOLD: ${FULMINE_SEIZURE_THRESHOLD:-}
       FULMINE_WEBHOOK: ${FULMINE_WEBHOOK:-}
     volumes:
       - state:/state

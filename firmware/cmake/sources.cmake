@@ -18,7 +18,7 @@ set(FULMINE_LIB
     lib/aes/software.c lib/aes/xts_unit.c
     lib/convolution/layer.c lib/convolution/software.c lib/convolution/tiled.c
     lib/digest/crc32.c lib/digest/hash_engine.c lib/digest/sha256.c
-    lib/eeg/dwt.c lib/eeg/eeg.c lib/eeg/eigen.c lib/eeg/pca.c lib/eeg/svm.c
+    lib/eeg/dwt.c lib/eeg/eeg.c lib/eeg/eigen.c lib/eeg/pca.c lib/eeg/quality.c lib/eeg/svm.c
     lib/l1/l1.c
     lib/model/model.c
     lib/nn/bricks.c lib/nn/finish.c lib/nn/layer.c lib/nn/layers.c lib/nn/nn.c lib/nn/program.c

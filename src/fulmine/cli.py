@@ -18,7 +18,7 @@ from fulmine.commands import (
     validate,
 )
 from fulmine.commands.bundle import bundle
-from fulmine.eeg.command import train_eeg
+from fulmine.eeg.command import evaluate_eeg, train_eeg
 from fulmine.face.command import train_face
 from fulmine_base.errors import new_cli, run_cli
 from fulmine_gateway.client import commands as gateway
@@ -41,6 +41,7 @@ def build_app() -> typer.Typer:
     app.command(context_settings=passed_on, options_metavar="[OPTIONS] SUITE...")(robot.robot)
     app.command()(run.run)
     app.command()(validate.validate)
+    group("evaluate", "Score a model on labelled data.", eeg=evaluate_eeg)
     group("hask", "Write your own program for HASK.", assemble=hask.assemble)
     group("nn", "Compile and run your own neural network.", compile=nn.compile_, run=nn_run.run)
     group("train", "Train a model for a sample application.", eeg=train_eeg, face=train_face)

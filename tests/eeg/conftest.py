@@ -1,7 +1,11 @@
+import numpy as np
 import pytest
 from typer.testing import CliRunner
 
+from fulmine import sensors
 from fulmine.cli import build_app
+from fulmine.inputs import prepare_adc
+from fulmine_gateway.payloads.eeg import Montage
 from support import host_firmware
 from support.eeg import CHB05, CHB05_TRAINING_S, cut_chb05
 
@@ -9,6 +13,23 @@ from support.eeg import CHB05, CHB05_TRAINING_S, cut_chb05
 @pytest.fixture(scope="session")
 def sample(tmp_path_factory):
     return host_firmware.build_sample("eeg", tmp_path_factory.mktemp("host"))
+
+
+@pytest.fixture
+def stream(sample, tmp_path):
+    """`stream(source)` runs the sample on a recording, or on ADC codes as frames × channels."""
+
+    def run(source, model_file=None, payload=None, program=sample, step_uv=0.5):
+        target = tmp_path / "adc"
+        if isinstance(source, np.ndarray):
+            count = source.shape[1]
+            montage = Montage(("x",) * count, step_uv, (0.0,) * count)
+            sensors.write_adc(target, [source], count, 256, montage.to_bytes())
+        else:
+            prepare_adc(source, target)
+        return host_firmware.run(program, tmp_path, ADC=target, MODEL=model_file, payload=payload)
+
+    return run
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from fulmine import model
-from fulmine.eeg import GENERAL_MODEL, detector, features
+from fulmine.eeg import GENERAL_MODEL, detector, features, synthetic
 from fulmine.inputs import prepare_adc
 from support import host_firmware
 from support.cli import fulmine, started, wait_for
@@ -73,6 +73,9 @@ def test_every_window_is_stored_and_the_seizure_is_marked(default):
     truth = within(default.times, CHB05_SEIZURE_S)
     assert default.marks[truth].mean() > 0.95
     assert default.marks[~truth].mean() < 0.05
+    assert all(window["usable"] for window in default.report["windows"])
+    (event,) = default.report["events"]
+    assert (event["onset_s"], event["duration_s"]) == pytest.approx((37, 115), abs=5)
     (seizure,) = edfio.read_edf(default.export).annotations
     assert (seizure.onset, seizure.onset + seizure.duration) == pytest.approx(
         CHB05_SEIZURE_S, abs=5
@@ -85,7 +88,7 @@ def test_exported_components_keep_the_variance(default, data):
 
 
 def test_a_window_costs_less_than_in_the_paper(default):
-    regions = [default.report["regions"][name] for name in ("pca", "dwt", "svm", "xts")]
+    regions = [default.report["regions"][name] for name in ("check", "pca", "dwt", "svm", "xts")]
     assert all(region["calls"] >= CHB05_WINDOWS for region in regions)
     assert 0 < sum(region["energy_uj"] for region in regions) / CHB05_WINDOWS <= 180
 
@@ -123,6 +126,17 @@ def test_a_patients_detector_is_accurate_and_agrees_with_float(patient, data, ch
         features.extract([read_signals(data(CHB05)).T])
     )
     assert (patient.marks == (in_float > 0)).mean() >= 0.97
+
+
+def test_the_threshold_decides_the_alerts_and_a_broken_part_is_unusable(tmp_path):
+    samples = next(synthetic.recording().blocks())[: 40 * 256, :4]
+    samples[35 * 256 :] = 0
+    np.save(tmp_path / "a.npy", samples)
+    options = ("--emulator", "qemu", "--rate", 256, "--unit", "uV", "--seizure-threshold", 5)
+    demo = run_demo(tmp_path, tmp_path / "a.npy", *options)
+    assert (demo.marks.sum() > 30, demo.report["events"]) == (True, [])
+    assert [window["usable"] for window in demo.report["windows"][70:]] == [False] * 9
+    assert [a.text for a in edfio.read_edf(demo.export).annotations] == ["unusable"]
 
 
 def test_gaps_reach_the_windows_times_and_the_export(tmp_path):

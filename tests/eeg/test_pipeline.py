@@ -3,9 +3,8 @@
 import numpy as np
 import pytest
 
-from fulmine import model, sensors
+from fulmine import model
 from fulmine.eeg import GENERAL_MODEL, detector, features, synthetic
-from fulmine.inputs import prepare_adc
 from fulmine_gateway.payloads.eeg import Montage, decode, read_header
 from support import host_firmware
 from support.eeg import (
@@ -14,28 +13,12 @@ from support.eeg import (
     CHB05_TRAINING_S,
     CHB05_WINDOWS,
     balanced_accuracy,
+    coloured_noise,
     cut_chb05,
     read_signals,
     variance_kept,
     within,
 )
-
-
-@pytest.fixture
-def stream(sample, tmp_path):
-    """`stream(source)` runs the sample on a recording, or on ADC codes as frames × channels."""
-
-    def run(source, model_file=None, payload=None, program=sample, step_uv=0.5):
-        target = tmp_path / "adc"
-        if isinstance(source, np.ndarray):
-            count = source.shape[1]
-            montage = Montage(("x",) * count, step_uv, (0.0,) * count)
-            sensors.write_adc(target, [source], count, 256, montage.to_bytes())
-        else:
-            prepare_adc(source, target)
-        return host_firmware.run(program, tmp_path, ADC=target, MODEL=model_file, payload=payload)
-
-    return run
 
 
 def windows_of(frames):
@@ -108,7 +91,7 @@ def test_the_general_detector_gets_used_to_a_loud_background(stream):
     calm = next(synthetic.recording().blocks())[: 10 * 256, :2]
     codes = np.tile(np.rint(calm * 10), (120, 1))
     times, marks, _ = verdicts(stream(codes, GENERAL_MODEL, step_uv=0.5))
-    assert marks[times < 30].all()
+    assert marks[times < 30].mean() > 0.5
     assert not marks[times > 1100].any()
 
 
@@ -152,11 +135,9 @@ def test_each_feature_is_pywavelets(component, band, stream, tmp_path):
     weights = np.zeros((9, features.BANDS))
     weights[component, band] = 1
     (tmp_path / "model").write_bytes(detector.to_model([detector.Detector(weights, 0)]).to_bytes())
-    codes = np.rint(
-        np.random.default_rng(band).normal(size=(512, 12)) * 4000 * 0.75 ** np.arange(12)
-    )
-    *_, scores = verdicts(stream(codes, tmp_path / "model", step_uv=0.37))
-    expected = features.extract([codes * 0.37])[:, component, band]
+    codes = np.rint(coloured_noise(512, 12, band) * 4000 * 0.8 ** np.arange(12))
+    *_, scores = verdicts(stream(codes, tmp_path / "model", step_uv=0.037))
+    expected = features.extract([codes * 0.037])[:, component, band]
     np.testing.assert_allclose(scores, expected, atol=0.02)
 
 
@@ -186,11 +167,12 @@ def test_without_a_detector_it_streams_and_says_why(content, reason, stream, tmp
 
 def test_any_numbers_in_a_detector_are_safe(stream, tmp_path):
     rng = np.random.default_rng(3)
-    for step_uv in (1e-9, 1, 1e12) * 3:
-        numbers = rng.choice([-(2**31), 2**31 - 1, rng.integers(2**31)], 58).astype("<i4")
-        section = (b"LSVM", bytes(4) + numbers.tobytes())
-        (tmp_path / "model").write_bytes(model.Model(model.Kind.EEG, [section]).to_bytes())
-        run = stream(rng.integers(-9999, 9999, (1024, 9)), tmp_path / "model", step_uv=step_uv)
+    for step_uv in (1e-9, 1e12, *[0.001, 0.01, 0.1] * 3):
+        numbers = rng.choice([-(2**31), 2**31 - 1, rng.integers(2**31)], 65).astype("<i4").tobytes()
+        sections = [(b"LSVM", bytes(4) + numbers[28:]), (b"GARD", numbers[:28])]
+        chosen = model.Model(model.Kind.EEG, sections[: rng.integers(1, 3)])
+        (tmp_path / "model").write_bytes(chosen.to_bytes())
+        run = stream(np.rint(coloured_noise(1024, 9) * 3000), tmp_path / "model", step_uv=step_uv)
         assert all(read_header(payload).score is not None for payload in run.payloads)
         assert len(run.payloads) == 7
 

@@ -23,9 +23,12 @@ def accuracy(path, channels):
 
 
 def test_the_shipped_detector_is_what_training_on_the_excerpts_gives(data, train, tmp_path):
-    train(*sorted(data("eeg").glob("*.edf")), "--general", "--out", tmp_path / "model")
-    fresh, shipped = (model.load(p).section(b"LSVM") for p in (tmp_path / "model", GENERAL_MODEL))
-    np.testing.assert_allclose(np.frombuffer(fresh, "<i4"), np.frombuffer(shipped, "<i4"), atol=200)
+    train(*sorted(data("eeg").rglob("*.edf")), "--general", "--out", tmp_path / "model")
+    fresh, shipped = (
+        np.frombuffer(b"".join(section for _, section in model.load(path).sections), "<i4")
+        for path in (tmp_path / "model", GENERAL_MODEL)
+    )
+    np.testing.assert_allclose(fresh, shipped, atol=200)
 
 
 def test_a_model_also_serves_another_number_of_channels(train, tmp_path):

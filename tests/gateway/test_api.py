@@ -187,6 +187,7 @@ def test_eeg_outline_samples_file_and_alert(api, new_feed):
     outline = api.get(f"{base}/eeg").json()
     assert (outline["first_sample"], outline["end_sample"]) == (0, codes.shape[1])
     assert (outline["seizures"], outline["gaps"]) == ([[4.25, 5.25]], [[2.0, 3.0]])
+    assert (outline["events"], outline["unusable"]) == ([[4.25, 5.25]], [])
 
     expected = codes.astype(float)
     expected[:, 512:768] = np.nan

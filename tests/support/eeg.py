@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import edfio
 import numpy as np
 import pyedflib
+from scipy.signal import lfilter
 
 from fulmine.sensors import ADC_HEADER
 from fulmine_gateway.payloads.eeg import Montage
@@ -30,6 +31,12 @@ def write_edf(path, signals, annotations=None):
 def sine(label="Cz", rate=256, seconds=4, hz=5, amplitude=100, offset=0, unit="uV", kind=None):
     samples = offset + amplitude * np.sin(2 * np.pi * hz * np.arange(rate * seconds) / rate)
     return (kind or edfio.EdfSignal)(samples, rate, label=label, physical_dimension=unit)
+
+
+def coloured_noise(frames, channels, seed=0):
+    """Frames × channels of about unit power, which falls with frequency as EEG's does."""
+    white = np.random.default_rng(seed).normal(size=(frames, channels))
+    return lfilter([0.6], [1, -0.8], white, axis=0)
 
 
 def cut_chb05(source, path, start_s, end_s):

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 
+from fulmine_gateway.ingest.events import Rule
 from fulmine_gateway.ingest.intake import Intake
 from fulmine_gateway.ingest.link import Message
 from fulmine_gateway.payloads import eeg
@@ -18,13 +19,13 @@ def noise(windows, channels=3):
 
 
 class Feed:
-    """One enrolled device."""
+    """One enrolled device. Unless there is a `rule`, one marked window is enough for an alert."""
 
-    def __init__(self, archive, name):
+    def __init__(self, archive, name, rule=None):
         self.archive = archive
         self.name = name
         self.device = archive.registry.ensure(name)
-        self._intake = Intake(archive.registry, archive.database)
+        self._intake = Intake(archive.registry, archive.database, rule or Rule(min_length_s=0))
 
     @property
     def counters(self):

@@ -9,6 +9,7 @@
 #include <fulmine/region.h>
 
 #include "pca.h"
+#include "quality.h"
 #include "svm.h"
 
 #define PAYLOAD_VERSION 1
@@ -17,11 +18,13 @@
 #define DOUBLE_FRACTION_BITS 52
 #define DOUBLE_BIAS          1023
 #define DOUBLE_ONE           ((uint64_t)DOUBLE_BIAS << DOUBLE_FRACTION_BITS)
+#define STEP_FRACTION_BITS   23
 
 _Static_assert(sizeof(struct fulmine_eeg_header) == 24, "the header is sent as it lies in memory");
 
 /* What lies in L1. */
 struct eeg_work {
+	struct eeg_quality quality;
 	struct eeg_pca pca;
 	struct eeg_dwt_scratch scratch[FULMINE_CLUSTER_HARTS];
 	uint64_t energies[FULMINE_EEG_COMPONENTS][EEG_BANDS];
@@ -75,13 +78,12 @@ int fulmine_eeg_init(struct fulmine_eeg *eeg, const struct fulmine_sensor *senso
 
 int fulmine_eeg_use_model(struct fulmine_eeg *eeg, const struct fulmine_model *model)
 {
-	eeg->svm = NULL;
-	eeg->history.started = false;
+	eeg->detector.svm = NULL;
 	if (eeg->header.rate_millihertz != FULMINE_EEG_RATE_HZ * 1000) {
 		return -ENOTSUP;
 	}
-	eeg->svm = eeg_svm_find(model, eeg->header.channels);
-	return eeg->svm != NULL ? 0 : -ENOENT;
+	eeg->detector = eeg_svm_find(model, eeg->header.channels);
+	return eeg->detector.svm != NULL ? 0 : -ENOENT;
 }
 
 int16_t *fulmine_eeg_hop(struct fulmine_eeg *eeg)
@@ -116,53 +118,97 @@ static void dwt_task(void *argument, unsigned int hart, unsigned int harts)
 	}
 }
 
-/* The logarithm of what one unit of energy is in square microvolts, per sample and channel. */
-static int32_t log2_energy_unit(const struct fulmine_eeg *eeg)
+/* One ADC code is step_mantissa() * 2^step_exponent() microvolts. */
+static uint32_t step_mantissa(const struct fulmine_eeg *eeg)
 {
-	const uint64_t hidden_bit = UINT64_C(1) << DOUBLE_FRACTION_BITS;
-	const uint64_t step = eeg->montage.step_uv;
-	const int32_t exponent = (int32_t)((step >> DOUBLE_FRACTION_BITS) & 0x7ff) - DOUBLE_BIAS -
-				 DOUBLE_FRACTION_BITS + eeg->work->pca.out.exponent;
+	const uint32_t hidden_bit = 1U << STEP_FRACTION_BITS;
+	const uint64_t bits = eeg->montage.step_uv >> (DOUBLE_FRACTION_BITS - STEP_FRACTION_BITS);
 
-	return 2 * (eeg_log2(hidden_bit | (step & (hidden_bit - 1))) + exponent * Q16) -
-	       eeg_log2(FULMINE_EEG_WINDOW * eeg->header.channels);
+	return hidden_bit | (uint32_t)(bits & (hidden_bit - 1));
 }
 
-static void classify(struct fulmine_eeg *eeg)
+static int step_exponent(const struct fulmine_eeg *eeg)
 {
-	eeg->header.flags = 0;
-	eeg->header.score = 0;
-	if (eeg->svm != NULL) {
-		const struct eeg_work *work = eeg->work;
-		const int32_t margin =
-			eeg_svm_margin(eeg->svm, work->energies, log2_energy_unit(eeg));
-
-		eeg->header.score = eeg_svm_score(eeg->svm, &eeg->history, margin);
-		eeg->header.flags =
-			FULMINE_EEG_SCORED | (eeg->header.score > 0 ? FULMINE_EEG_SEIZURE : 0);
-	}
+	return (int)((eeg->montage.step_uv >> DOUBLE_FRACTION_BITS) & 0x7ff) - DOUBLE_BIAS -
+	       STEP_FRACTION_BITS;
 }
 
-static void analyse(void *argument)
+static void fetch_samples(struct fulmine_eeg *eeg)
 {
-	struct fulmine_eeg *eeg = argument;
-	struct eeg_pca *pca = &eeg->work->pca;
-	int16_t *second_half = &pca->samples[FULMINE_EEG_HOP * eeg->header.channels];
+	int16_t *samples = eeg->work->pca.samples;
+	int16_t *second_half = &samples[FULMINE_EEG_HOP * eeg->header.channels];
 
-	fulmine_region_begin("pca");
-	eeg_pca_init(pca, eeg->header.channels);
-	fulmine_copy_in(pca->samples, eeg->hops[!eeg->newer], hop_size(eeg));
+	fulmine_copy_in(samples, eeg->hops[!eeg->newer], hop_size(eeg));
 	fulmine_copy_wait(fulmine_copy_in(second_half, eeg->hops[eeg->newer], hop_size(eeg)));
-	fulmine_cluster_run(eeg_pca_task, pca, eeg->harts);
+}
+
+static struct eeg_verdict check(struct fulmine_eeg *eeg)
+{
+	struct eeg_quality *quality = &eeg->work->quality;
+
+	fulmine_region_begin("check");
+	fetch_samples(eeg);
+	eeg_quality_init(quality, eeg->work->pca.samples, eeg->header.channels, step_mantissa(eeg),
+			 step_exponent(eeg));
+	fulmine_cluster_run(eeg_quality_task, quality, eeg->harts);
+
+	const struct eeg_verdict verdict = eeg_quality_verdict(quality);
+
 	fulmine_region_end();
+	return verdict;
+}
+
+/* This uses the fetched samples up. */
+static void find_components(struct fulmine_eeg *eeg, bool without_wild)
+{
+	fulmine_region_begin("pca");
+	eeg_pca_init(&eeg->work->pca, &eeg->work->quality, without_wild);
+	fulmine_cluster_run(eeg_pca_task, &eeg->work->pca, eeg->harts);
+	fulmine_region_end();
+}
+
+static void classify(struct fulmine_eeg *eeg, unsigned int channels)
+{
+	const struct eeg_work *work = eeg->work;
 
 	fulmine_region_begin("dwt");
 	fulmine_cluster_run(dwt_task, eeg->work, eeg->harts);
 	fulmine_region_end();
 
 	fulmine_region_begin("svm");
-	classify(eeg);
+	if (eeg->detector.svm != NULL) {
+		const int32_t log2_step = eeg_log2(step_mantissa(eeg)) +
+					  (step_exponent(eeg) + work->pca.out.exponent) * Q16;
+		/* What one unit of energy is in square microvolts, per sample and channel. */
+		const int32_t log2_unit = 2 * log2_step - eeg_log2(FULMINE_EEG_WINDOW * channels);
+
+		eeg->header.score = eeg_svm_score(
+			&eeg->detector, eeg_svm_margin(&eeg->detector, work->energies, log2_unit));
+		eeg->header.flags |= eeg->header.score > 0 ? FULMINE_EEG_SEIZURE : 0;
+	}
 	fulmine_region_end();
+}
+
+static void analyse(void *argument)
+{
+	struct fulmine_eeg *eeg = argument;
+	const struct eeg_verdict verdict = check(eeg);
+	const bool scored = eeg->detector.svm != NULL;
+	const bool without_wild = scored && verdict.flaw == 0 && verdict.wild > 0;
+
+	eeg->header.flags = verdict.flaw | (scored ? FULMINE_EEG_SCORED : 0);
+	eeg->header.score = 0;
+	find_components(eeg, without_wild);
+	if (verdict.flaw == 0) {
+		classify(eeg, verdict.kept);
+	} else {
+		eeg_svm_skip(&eeg->detector);
+	}
+	/* The payload has every channel, also those that the detector had to do without. */
+	if (without_wild) {
+		fetch_samples(eeg);
+		find_components(eeg, false);
+	}
 }
 
 int fulmine_eeg_analyse(struct fulmine_eeg *eeg)

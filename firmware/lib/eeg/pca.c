@@ -15,8 +15,22 @@
 #define BLOCK  4
 #define FRAMES 2
 
-void eeg_pca_init(struct eeg_pca *pca, int channels)
+void eeg_pca_init(struct eeg_pca *pca, const struct eeg_quality *quality, bool without_wild)
 {
+	const int channels = quality->count;
+	int32_t peaks = 0;
+
+	pca->left_out = 0;
+	for (int i = 0; i < channels; i++) {
+		pca->out.means[i] = (int16_t)quality->channels[i].mean;
+		if (without_wild && quality->channels[i].wild) {
+			pca->left_out |= 1U << i;
+		} else {
+			peaks |= quality->channels[i].peak;
+		}
+	}
+	pca->exponent = bit_length((uint32_t)peaks) - PEAK_BITS;
+	pca->out.exponent = (int16_t)(pca->exponent - GUARD_BITS);
 	pca->channels = channels;
 	pca->count = channels < FULMINE_EEG_COMPONENTS ? channels : FULMINE_EEG_COMPONENTS;
 
@@ -27,43 +41,11 @@ void eeg_pca_init(struct eeg_pca *pca, int channels)
 	}
 }
 
-static void measure(struct eeg_pca *pca, int channel)
-{
-	const int stride = pca->channels;
-	const int16_t *sample = &pca->samples[channel];
-	int32_t sum = 0, low = *sample, high = *sample;
-
-	UNROLLED
-	for (int t = 0; t < FULMINE_EEG_WINDOW; t++) {
-		const int32_t value = sample[t * stride];
-
-		sum += value;
-		low = fulmine_min(value, low);
-		high = fulmine_max(value, high);
-	}
-
-	const int32_t mean = shift_rounded(sum, __builtin_ctz(FULMINE_EEG_WINDOW));
-
-	pca->out.means[channel] = (int16_t)mean;
-	pca->peaks[channel] = high - mean > mean - low ? high - mean : mean - low;
-}
-
-/* One step of the scaled samples is 2^this ADC codes. */
-static int common_exponent(const struct eeg_pca *pca)
-{
-	int32_t bits = 0;
-
-	for (int channel = 0; channel < pca->channels; channel++) {
-		bits |= pca->peaks[channel];
-	}
-	return bit_length((uint32_t)bits) - PEAK_BITS;
-}
-
-static void centre(struct eeg_pca *pca, int channel, int exponent)
+static void centre(struct eeg_pca *pca, int channel)
 {
 	/* Going up first makes one right shift serve for exponents of either sign. */
 	const int32_t lift = 1 << (PEAK_BITS + 1);
-	const int shift = PEAK_BITS + 1 + exponent;
+	const int shift = PEAK_BITS + 1 + pca->exponent;
 	const int32_t bias = (1 << (shift - 1)) - pca->out.means[channel] * lift;
 	const int stride = pca->channels;
 	const int16_t *sample = &pca->samples[channel];
@@ -171,20 +153,16 @@ void eeg_pca_task(void *argument, unsigned int own_hart, unsigned int all_harts)
 	const int hart = (int)own_hart, harts = (int)all_harts;
 
 	for (int channel = hart; channel < pca->channels; channel += harts) {
-		measure(pca, channel);
-	}
-	fulmine_cluster_barrier();
-
-	const int exponent = common_exponent(pca);
-
-	for (int channel = hart; channel < pca->channels; channel += harts) {
-		centre(pca, channel, exponent);
+		if (pca->left_out & (1U << channel)) {
+			memset(pca->centred[channel], 0, sizeof(pca->centred[channel]));
+		} else {
+			centre(pca, channel);
+		}
 	}
 	fulmine_cluster_barrier();
 	sum_covariance(pca, hart, harts);
 	fulmine_cluster_barrier();
 	if (hart == 0) {
-		pca->out.exponent = (int16_t)(exponent - GUARD_BITS);
 		eeg_eigen_solve(&pca->eigen, pca->covariance, pca->channels);
 	}
 	fulmine_cluster_barrier();

@@ -6,6 +6,7 @@
 #define FULMINE_EEG_PCA_H_
 
 #include "eigen.h"
+#include "quality.h"
 
 /* Channel c at time t is about means[c] + 2^(exponent - 14) * sum of basis[k][c] * series[k][t]. */
 struct eeg_components {
@@ -19,7 +20,8 @@ struct eeg_pca {
 	int channels;
 	int count; /* of components */
 	struct eeg_components out;
-	int32_t peaks[FULMINE_EEG_MAX_CHANNELS];
+	int exponent;      /* one step of the scaled samples is 2^this ADC codes */
+	uint32_t left_out; /* a bit for each channel that counts as zero */
 	int32_t covariance[EEG_STRIDE][EEG_STRIDE];
 	/* The basis, by pairs of channels. */
 	int16_t weights[EEG_STRIDE / 2][FULMINE_EEG_COMPONENTS][2];
@@ -30,7 +32,8 @@ struct eeg_pca {
 	};
 };
 
-void eeg_pca_init(struct eeg_pca *pca, int channels);
+/* `quality` describes `samples`. */
+void eeg_pca_init(struct eeg_pca *pca, const struct eeg_quality *quality, bool without_wild);
 
 /* A cluster task that turns `samples` into `out`. */
 void eeg_pca_task(void *pca, unsigned int hart, unsigned int harts);

@@ -19,7 +19,7 @@ static int32_t limited(int64_t value)
 	return value > limit ? limit : value < -limit ? -limit : (int32_t)value;
 }
 
-const struct eeg_svm *eeg_svm_find(const struct fulmine_model *model, uint32_t channels)
+static const struct eeg_svm *find_svm(const struct fulmine_model *model, uint32_t channels)
 {
 	if (model->kind != FULMINE_MODEL_EEG) {
 		return NULL;
@@ -33,6 +33,19 @@ const struct eeg_svm *eeg_svm_find(const struct fulmine_model *model, uint32_t c
 			return svm;
 		}
 	}
+}
+
+struct fulmine_eeg_detector eeg_svm_find(const struct fulmine_model *model, uint32_t channels)
+{
+	size_t length;
+	const struct eeg_svm *svm = find_svm(model, channels);
+	const struct eeg_guard *guard = fulmine_model_section(model, "GARD", 0, &length);
+
+	if (svm == NULL || (guard != NULL && length != sizeof(*guard))) {
+		return (struct fulmine_eeg_detector){0};
+	}
+	return (struct fulmine_eeg_detector){
+		.svm = svm, .guard = guard, .background = svm->background};
 }
 
 /* Each squaring of the mantissa yields a bit. The value must not be 0. */
@@ -53,48 +66,69 @@ int32_t eeg_log2(uint64_t value)
 	return result * (ONE >> LOG2_BITS);
 }
 
+static int32_t feature(uint64_t energy, int32_t log2_unit)
+{
+	return energy > 0 ? fulmine_max(eeg_log2(energy) + log2_unit, LOG2_FLOOR) : LOG2_FLOOR;
+}
+
 /*
  * Feature [k][band] is the energy of component k and all weaker ones. So the first row is the
  * whole signal's, which compares between montages.
  */
-int32_t eeg_svm_margin(const struct eeg_svm *svm, const uint64_t energies[][EEG_BANDS],
-		       int32_t log2_unit)
+int32_t eeg_svm_margin(const struct fulmine_eeg_detector *detector,
+		       const uint64_t energies[][EEG_BANDS], int32_t log2_unit)
 {
-	int64_t sum = 0;
+	const struct eeg_svm *svm = detector->svm;
+	const struct eeg_guard *guard = detector->guard;
+	int64_t sum = svm->bias, guarded = guard != NULL ? guard->bias : INT32_MAX;
 
 	for (int band = 0; band < EEG_BANDS; band++) {
 		uint64_t energy = 0;
 
 		for (int k = FULMINE_EEG_COMPONENTS - 1; k >= 0; k--) {
+			const int64_t weight = svm->weights[k][band];
+
 			energy += energies[k][band];
-			if (svm->weights[k][band] == 0) {
-				continue;
+			if (weight != 0) {
+				sum += (weight * feature(energy, log2_unit)) >> 16;
 			}
-
-			int32_t feature = energy > 0 ? eeg_log2(energy) + log2_unit : LOG2_FLOOR;
-
-			feature = feature > LOG2_FLOOR ? feature : LOG2_FLOOR;
-			sum += ((int64_t)svm->weights[k][band] * feature) >> 16;
+		}
+		if (guard != NULL && guard->weights[band] != 0) {
+			guarded +=
+				((int64_t)guard->weights[band] * feature(energy, log2_unit)) >> 16;
 		}
 	}
-	return limited(sum + svm->bias);
+	return limited(sum < guarded ? sum : guarded);
 }
 
-int32_t eeg_svm_score(const struct eeg_svm *svm, struct fulmine_eeg_history *history,
-		      int32_t margin)
+int32_t eeg_svm_score(struct fulmine_eeg_detector *detector, int32_t margin)
 {
-	if (!history->started) {
-		*history = (struct fulmine_eeg_history){true, margin, svm->background};
+	const struct eeg_svm *svm = detector->svm;
+
+	if (!detector->started) {
+		detector->started = true;
+		detector->smoothed = margin;
 	}
 
-	const int64_t change = ((int64_t)svm->smoothing * (margin - history->smoothed)) >> 16;
+	const int64_t change = ((int64_t)svm->smoothing * (margin - detector->smoothed)) >> 16;
 
-	history->smoothed = limited(history->smoothed + change);
+	detector->smoothed = limited(detector->smoothed + change);
 
-	const int64_t drift = history->smoothed > history->background
+	const int64_t drift = detector->smoothed > detector->background
 				      ? svm->drift
 				      : -FALL_RATIO * (int64_t)svm->drift;
 
-	history->background = limited(history->background + drift);
-	return limited((int64_t)history->smoothed - history->background + svm->background);
+	detector->background = limited(detector->background + drift);
+	/* A quiet background must not lower the threshold to where the guard no longer holds. */
+	if (detector->guard != NULL && detector->background < svm->background) {
+		detector->background = svm->background;
+	}
+	return limited((int64_t)detector->smoothed - detector->background + svm->background);
+}
+
+/* The windows around an artefact hold its edges, so the score starts again from a calm one. */
+void eeg_svm_skip(struct fulmine_eeg_detector *detector)
+{
+	detector->started = true;
+	detector->smoothed = limited(detector->background);
 }

@@ -17,8 +17,14 @@ struct eeg_svm {
 	int32_t weights[FULMINE_EEG_COMPONENTS][EEG_BANDS];
 };
 
-/* The model's first detector that suits the channels, or NULL. */
-const struct eeg_svm *eeg_svm_find(const struct fulmine_model *model, uint32_t channels);
+/* A model's "GARD" section: a second SVM, on the whole signal, that must agree with the first. */
+struct eeg_guard {
+	int32_t bias;
+	int32_t weights[EEG_BANDS];
+};
+
+/* The model's first detector that suits the channels. Its `svm` is NULL if there is none. */
+struct fulmine_eeg_detector eeg_svm_find(const struct fulmine_model *model, uint32_t channels);
 
 int32_t eeg_log2(uint64_t value);
 
@@ -27,11 +33,13 @@ int32_t eeg_log2(uint64_t value);
  *
  * log2_unit turns an energy into square microvolts per channel.
  */
-int32_t eeg_svm_margin(const struct eeg_svm *svm, const uint64_t energies[][EEG_BANDS],
-		       int32_t log2_unit);
+int32_t eeg_svm_margin(const struct fulmine_eeg_detector *detector,
+		       const uint64_t energies[][EEG_BANDS], int32_t log2_unit);
 
 /* The margin, smoothed over time and relative to the recording's background. */
-int32_t eeg_svm_score(const struct eeg_svm *svm, struct fulmine_eeg_history *history,
-		      int32_t margin);
+int32_t eeg_svm_score(struct fulmine_eeg_detector *detector, int32_t margin);
+
+/* Takes the place of a score for an unusable window. */
+void eeg_svm_skip(struct fulmine_eeg_detector *detector);
 
 #endif /* FULMINE_EEG_SVM_H_ */

@@ -49,20 +49,34 @@ static void load_detector(void)
 	}
 }
 
-/* Says when a seizure begins or ends, at the window's centre. */
+static void say(const char *news, const struct fulmine_eeg_header *window)
+{
+	const uint64_t centre = window->first_sample + FULMINE_EEG_HOP;
+
+	printf("eeg: %s at %lu.%u s\n", news, (unsigned long)(centre / FULMINE_EEG_RATE_HZ),
+	       (unsigned int)(centre % FULMINE_EEG_RATE_HZ) * 10 / FULMINE_EEG_RATE_HZ);
+}
+
+/* Says what has changed since the last window. */
 static void announce(const struct fulmine_eeg_header *window)
 {
-	static bool in_seizure;
-	const bool seizure = (window->flags & FULMINE_EEG_SEIZURE) != 0;
+	static const char *const signals[] = {
+		[0] = "signal is usable again",
+		[FULMINE_EEG_FLAT] = "signal is flat",
+		[FULMINE_EEG_CLIPPED] = "signal is clipped",
+		[FULMINE_EEG_ARTEFACT] = "signal is not physiological",
+	};
+	static uint8_t last_flags;
+	const uint8_t changed = window->flags ^ last_flags;
 
-	if (seizure != in_seizure) {
-		const uint64_t centre = window->first_sample + FULMINE_EEG_HOP;
-
-		printf("eeg: seizure %s at %lu.%u s\n", seizure ? "begins" : "ends",
-		       (unsigned long)(centre / FULMINE_EEG_RATE_HZ),
-		       (unsigned int)(centre % FULMINE_EEG_RATE_HZ) * 10 / FULMINE_EEG_RATE_HZ);
-		in_seizure = seizure;
+	if (changed & FULMINE_EEG_SEIZURE) {
+		say(window->flags & FULMINE_EEG_SEIZURE ? "seizure begins" : "seizure ends",
+		    window);
 	}
+	if (changed & FULMINE_EEG_FLAW) {
+		say(signals[window->flags & FULMINE_EEG_FLAW], window);
+	}
+	last_flags = window->flags;
 }
 
 static int process_window(bool raw)

@@ -1,43 +1,41 @@
-"""`fulmine train eeg`."""
+"""`fulmine train eeg` and `fulmine evaluate eeg`."""
 
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from fulmine import model
-from fulmine.feed import RATE_HELP, UNIT_HELP
+from fulmine import eeg, model
+from fulmine.eeg import options
+from fulmine_base import files
 from fulmine_base.errors import InputError
 from fulmine_base.outputs import ForceOption
+from fulmine_base.progress import say
+from fulmine_gateway.client.events import LengthOption, Rule, ThresholdOption
 
 if TYPE_CHECKING:
-    from fulmine.eeg.labels.events import Choice
-    from fulmine.eeg.train import Examples
-    from fulmine.readers.signals import SignalFile
+    from fulmine.eeg.examples import Examples
+
+# BIDS' subject, or else the file's name up to its first separator: chb01_03, PN00-1.
+_PATIENT = re.compile(r"sub-[^_]+|[^-_. ]*")
+
+
+class LeaveOut(StrEnum):
+    RECORDING = "recording"
+    PATIENT = "patient"
 
 
 def train_eeg(
-    recordings: Annotated[
-        list[Path], typer.Argument(metavar="REC...", help="EDF, BDF, CSV, .npy or WAV files.")
-    ],
+    recordings: options.Recordings,
     out: Annotated[Path, typer.Option(metavar="MODEL", help="The model file to write.")],
-    labels: Annotated[
-        list[Path] | None,
-        typer.Option(
-            metavar="FILE",
-            help="A table of events or a summary: one for all recordings, or one for "
-            "each in their order. By default, annotations or such a file beside the recording.",
-        ),
-    ] = None,
-    seizure: Annotated[
-        list[str] | None, typer.Option(metavar="TEXT", help="A label's text that is a seizure.")
-    ] = None,
-    not_seizure: Annotated[
-        list[str] | None,
-        typer.Option(metavar="TEXT", help="One that is not. * stands for all that are open."),
-    ] = None,
-    rate: Annotated[float | None, typer.Option(metavar="HZ", help=RATE_HELP)] = None,
-    unit: Annotated[str | None, typer.Option(metavar="UNIT", help=UNIT_HELP)] = None,
+    labels: options.LabelFiles = None,
+    seizure: options.SeizureTexts = None,
+    not_seizure: options.OtherTexts = None,
+    rate: options.Rate = None,
+    unit: options.Unit = None,
     general: Annotated[
         bool, typer.Option("--general", help="Make a detector for people not in the recordings.")
     ] = False,
@@ -47,46 +45,148 @@ def train_eeg(
     force: ForceOption = False,
 ) -> None:
     """Train a patient's seizure detector on annotated recordings."""
-    labels = labels or []
-    if len(labels) not in (0, 1, len(recordings)):
-        raise InputError(f"give --labels once, or once for each of {len(recordings)} recordings")
     model.check_target(out, force=force)
-    label_files = labels * len(recordings) if len(labels) == 1 else labels
-
-    from fulmine.eeg.labels.events import Choice
-    from fulmine.eeg.recording import open_file
-
-    choice, shared = Choice(seizure or (), not_seizure or ()), len(labels) < len(recordings)
-    examples = [
-        _read(open_file(path, rate, unit), label_files[index] if labels else None, shared, choice)
-        for index, path in enumerate(recordings)
-    ]
+    texts = seizure or (), not_seizure or ()
+    examples = options.read_examples(recordings, labels or (), texts, rate, unit, typer.echo)
 
     from fulmine.eeg import detector, train
 
     detectors = train.general(examples) if general else train.patient(examples)
     out.write_bytes(detector.to_model(detectors, model_version).to_bytes())
-    marks = [(detectors[0].scores(e.features) > 0, e.seizure) for e in examples]
-    for name, wanted in (("seizure", True), ("other", False)):
-        marked = sum(int(mark[truth == wanted].sum()) for mark, truth in marks)
-        total = sum(int((truth == wanted).sum()) for _, truth in marks)
+    marks = [detectors[0].scores(e.features, e.usable) > 0 for e in examples]
+    classes = {"seizure": [e.ictal for e in examples], "other": [e.calm for e in examples]}
+    for name, masks in classes.items():
+        marked = sum(int(mark[mask].sum()) for mark, mask in zip(marks, masks, strict=True))
+        total = sum(int(mask.sum()) for mask in masks)
         typer.echo(f"It marks {marked} of the {total} {name} windows that it was trained on.")
-    typer.echo(f"Wrote {out}. Judge it on other recordings: fulmine demo eeg --model MODEL")
+    typer.echo(f"Wrote {out}. Judge it on other recordings: fulmine evaluate eeg --model MODEL")
 
 
-def _read(
-    file: "SignalFile", label_file: Path | None, shared: bool, choice: "Choice"
-) -> "Examples":
-    from fulmine.eeg import labels
-    from fulmine.eeg.recording import recording_of
+def evaluate_eeg(
+    recordings: options.Recordings,
+    model_file: Annotated[
+        Path | None,
+        typer.Option("--model", metavar="FILE", help="The detector. By default, the general one."),
+    ] = None,
+    leave_out: Annotated[
+        LeaveOut | None,
+        typer.Option(help="Score each with a detector that is trained on all the others."),
+    ] = None,
+    general: Annotated[
+        bool, typer.Option("--general", help="Train general detectors, as for patients.")
+    ] = False,
+    patient: Annotated[
+        str | None,
+        typer.Option(
+            metavar="REGEX",
+            help="The part of a path that names its patient. By default, the file's name up to "
+            "the first _ or -.",
+        ),
+    ] = None,
+    seizure_threshold: ThresholdOption = Rule.threshold,
+    seizure_length: LengthOption = Rule.min_length_s,
+    labels: options.LabelFiles = None,
+    seizure: options.SeizureTexts = None,
+    not_seizure: options.OtherTexts = None,
+    rate: options.Rate = None,
+    unit: options.Unit = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
+) -> None:
+    """Score a seizure detector's alerts against annotated recordings, by events."""
+    rule = Rule(seizure_threshold, seizure_length)
+    if leave_out and model_file:
+        raise InputError("--leave-out trains its own detectors, so it takes no --model")
+    if general and not leave_out:
+        raise InputError("--general needs --leave-out")
+    if patient and leave_out is not LeaveOut.PATIENT:
+        raise InputError("--patient needs --leave-out patient")
+    groups = _groups(recordings, leave_out, patient) if leave_out else []
+    fixed = None if leave_out else model.load(model_file or eeg.GENERAL_MODEL, model.Kind.EEG)
+    texts = seizure or (), not_seizure or ()
+    examples = options.read_examples(recordings, labels or (), texts, rate, unit, say)
 
-    recording = recording_of(file)
-    found = labels.find(file, label_file, shared=shared, choice=choice)
-    for note in (*recording.notes, *found.notes):
-        typer.echo(note)
-    times = ", ".join(f"{start:g} s to {end:g} s" for start, end in found.seizures)
-    typer.echo(f"Seizures ({found.source}): {times or 'none'}.")
+    from fulmine.eeg import detector
+    from fulmine.eeg.evaluate import Outcome, figures
 
-    from fulmine.eeg.train import Examples
+    general = general or leave_out is LeaveOut.PATIENT
+    models = [fixed] * len(examples) if fixed else _trained_without(examples, groups, general)
+    outcomes = []
+    for example, chosen in zip(examples, models, strict=True):
+        try:
+            found = detector.from_model(chosen, example.channels)
+        except ValueError as error:
+            raise InputError(f"{example.recording.name}: {error}") from None
+        outcomes.append(Outcome.of(example, found, rule))
+    rows = [
+        {
+            "recording": str(path),
+            "left_out": groups[index] if groups else None,
+            **figures([outcome]),
+            "events": [event.as_event() for event in outcome.events],
+        }
+        for index, (path, outcome) in enumerate(zip(recordings, outcomes, strict=True))
+    ]
+    result = {**figures(outcomes), "recordings": rows}
+    print(files.encode_json(result) if as_json else "".join(_lines(result)), end="")
 
-    return Examples.of(recording, found.seizures)
+
+def _groups(recordings: Sequence[Path], leave_out: LeaveOut, pattern: str | None) -> list[str]:
+    """For each recording, the name of what is left out with it."""
+    if leave_out is LeaveOut.RECORDING:
+        groups, advice = [str(path.resolve()) for path in recordings], ""
+    else:
+        groups = [_patient_of(path, pattern) for path in recordings]
+        advice = f", and all are {groups[0]}'s; --patient says how paths name them"
+    if len(set(groups)) < 2:
+        raise InputError(f"--leave-out {leave_out} needs two {leave_out}s or more{advice}")
+    return groups
+
+
+def _patient_of(path: Path, pattern: str | None) -> str:
+    try:
+        found = re.search(pattern, str(path)) if pattern else _PATIENT.match(path.name)
+    except re.error as error:
+        raise InputError(f"--patient is no regular expression: {error}") from None
+    if not found:
+        raise InputError(f"{path}: --patient matches nothing in this path")
+    return found[0]
+
+
+def _trained_without(
+    examples: Sequence["Examples"], groups: Sequence[str], general: bool
+) -> list[model.Model]:
+    """For each recording, a model that has seen nothing of its group."""
+    from fulmine.eeg import detector, train
+
+    models = {}
+    for group in dict.fromkeys(groups):
+        others = [e for e, own in zip(examples, groups, strict=True) if own != group]
+        try:
+            models[group] = detector.to_model((train.general if general else train.patient)(others))
+        except InputError as error:
+            raise InputError(f"without {group}, {error}") from None
+    return [models[group] for group in groups]
+
+
+def _lines(result: Mapping[str, Any]) -> Iterator[str]:
+    def counts(name: str, row: Mapping[str, Any]) -> str:
+        return (
+            f"{name}: seizures found {row['detected']} of {row['seizures']}, false alarms "
+            f"{row['false_alarms']}, in {row['recorded_s']:,.0f} s "
+            f"({row['unusable_s']:,.0f} s unusable)\n"
+        )
+
+    def shown(key: str, form: str) -> str:
+        return "none" if result[key] is None else form.format(result[key])
+
+    for row in result["recordings"]:
+        left_out = row["left_out"] not in (None, str(Path(row["recording"]).resolve()))
+        yield counts(row["recording"] + (f" (without {row['left_out']})" if left_out else ""), row)
+    yield counts("All", result)
+    yield (
+        f"Sensitivity {shown('sensitivity', '{:.0%}')}, precision {shown('precision', '{:.0%}')}, "
+        f"F1 {shown('f1', '{:.2f}')}, "
+        f"false alarms a day {shown('false_alarms_per_day', '{:,.1f}')}\n"
+        f"Median latency {shown('latency_s', '{:.1f} s')} to the event's onset, "
+        f"{shown('alert_latency_s', '{:.1f} s')} to its alert\n"
+    )

@@ -43,14 +43,17 @@ def default_model() -> Path:
 
 def results(payload: bytes, feed: Feed) -> list[dict[str, Any]]:
     header = read_header(payload)
-    return [{"t_s": header.centre_s, "seizure": header.seizure, "score": header.score}]
+    verdict = {"seizure": header.seizure, "score": header.score, "usable": header.usable}
+    return [{"t_s": header.centre_s, **verdict}]
 
 
 def summary(results: Sequence[Mapping[str, Any]]) -> str:
     runs = [list(run) for seizure, run in groupby(results, lambda w: w["seizure"]) if seizure]
+    unusable = sum(not window["usable"] for window in results)
+    count = f"{len(results)} ({unusable} unusable)" if unusable else len(results)
     if not runs:
-        return f"Windows: {len(results)}, with a seizure in none."
+        return f"Windows: {count}, with a seizure in none."
     spans = [f"{run[0]['t_s']:g} to {run[-1]['t_s']:g} s" for run in runs[:_SPANS_SHOWN]]
     if len(runs) > _SPANS_SHOWN:
         spans.append(f"and {len(runs) - _SPANS_SHOWN} more spans")
-    return f"Windows: {len(results)}, with a seizure in {sum(map(len, runs))}: {', '.join(spans)}."
+    return f"Windows: {count}, with a seizure in {sum(map(len, runs))}: {', '.join(spans)}."

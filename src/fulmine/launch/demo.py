@@ -21,12 +21,15 @@ from fulmine.provision import Device
 from fulmine_base.errors import FulmineError, InputError
 from fulmine_base.progress import say
 from fulmine_gateway.client import stack
+from fulmine_gateway.client.events import Rule
 from fulmine_gateway.client.identity import Registry, State, StateBusyError, default_state
 
 NODE = "node-1"
 
 
-def run_demo(name: str, firmware: Path | None, options: Options, http_port: int | None) -> None:
+def run_demo(
+    name: str, firmware: Path | None, options: Options, http_port: int | None, rule: Rule
+) -> None:
     demo = demos.demo(name)
     if options.loop and options.full_speed:
         raise InputError("--once and --loop exclude each other")
@@ -39,7 +42,7 @@ def run_demo(name: str, firmware: Path | None, options: Options, http_port: int 
 
     with (
         stage(options, firmware or baremetal.sample(name), demo) as staged,
-        served(options, http_port) as link,
+        served(options, stack.Options(http_port=http_port, rule=rule)) as link,
     ):
         if link.state:
             print(f"Dashboard: {link.state.endpoints().login_url}", flush=True)
@@ -66,9 +69,11 @@ def _require_all_stored(report: Mapping[str, Any], results: str, expected: int |
 
 
 @contextmanager
-def served(options: Options, http_port: int | None = None) -> Iterator[Link]:
+def served(options: Options, settings: stack.Options | None = None) -> Iterator[Link]:
     """A running stack and the node's link to it. A named one that is running is joined."""
+    settings = settings or stack.Options()
     if options.broker and (remote := link_of(options)):
+        _refuse_a_rule(settings)
         yield remote
         return
     named = None
@@ -76,14 +81,23 @@ def served(options: Options, http_port: int | None = None) -> Iterator[Link]:
         named = enrolling_state(Device.load(options.device), options)
     elif options.state:
         named = State(options.state)
-    settings = stack.Options(http_port=http_port)
 
     with ExitStack() as running:
         for state in [named] if named else _default_states():
             with suppress(StateBusyError):
                 running.enter_context(stack.serve(state, settings))
                 break
+        else:
+            _refuse_a_rule(settings)
         yield link_of(options) or local_link(_own_node(Registry(state)), state)
+
+
+def _refuse_a_rule(settings: stack.Options) -> None:
+    if settings.rule != Rule():
+        raise InputError(
+            "the node joins a gateway that is already running, which keeps its own "
+            "--seizure-threshold and --seizure-length: give them to `fulmine serve`"
+        )
 
 
 def _own_node(registry: Registry) -> Device:

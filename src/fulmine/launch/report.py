@@ -58,6 +58,12 @@ class Deliveries:
             "rejected": self._archive.counters(self._device).rejected - self._rejected,
         }
 
+    def events(self) -> list[dict[str, float]]:
+        """The seizures that raised an alert."""
+        from fulmine_gateway.client.archive import events
+
+        return [e.as_event() for stream in self._streams() for e in events(self._archive, stream)]
+
     def payloads(self, kind: int) -> Iterator[bytes]:
         for stream in self._streams():
             for frame in self._archive.payloads(self._device, stream.stream, kind):
@@ -96,6 +102,8 @@ def compose(staged: Staged, outcome: Outcome, deliveries: Deliveries | None) -> 
                     results += demo.results(payload, staged.feed)
             if results or demo is staged.demo:
                 report[demo.RESULTS] = results
+        if "windows" in report:
+            report["events"] = deliveries.events()
     return report
 
 
@@ -109,6 +117,8 @@ def show(report: Mapping[str, Any]) -> None:
     for demo in map(demos.demo, demos.NAMES):
         if demo.RESULTS in report:
             say(demo.summary(report[demo.RESULTS]))
+    if "events" in report:
+        say(f"Alerts: {len(report['events'])}.")
     if report.get("regions"):
         terminal.print(_region_table(report))
         terminal.print(_cause_table(report))

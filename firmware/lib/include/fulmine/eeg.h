@@ -44,6 +44,13 @@ struct fulmine_eeg_montage {
 #define FULMINE_EEG_SEIZURE 0x01 /**< the score is above 0 */
 #define FULMINE_EEG_SCORED  0x02 /**< the node has a detector */
 
+/** These bits of the flags are 0 if the signal is usable. Otherwise the score is 0, and they are:
+ */
+#define FULMINE_EEG_FLAW     0x0c
+#define FULMINE_EEG_FLAT     0x04
+#define FULMINE_EEG_CLIPPED  0x08
+#define FULMINE_EEG_ARTEFACT 0x0c /**< not physiological */
+
 /** The start of a payload. */
 struct fulmine_eeg_header {
 	uint8_t version;
@@ -57,8 +64,10 @@ struct fulmine_eeg_header {
 	int32_t score; /**< with 16 fractional bits */
 };
 
-/** The detector's memory of earlier windows. */
-struct fulmine_eeg_history {
+/** A model's sections, and the memory of earlier windows. */
+struct fulmine_eeg_detector {
+	const struct eeg_svm *svm;
+	const struct eeg_guard *guard;
 	bool started;
 	int32_t smoothed;
 	int32_t background;
@@ -68,8 +77,7 @@ struct fulmine_eeg_history {
 struct fulmine_eeg {
 	struct fulmine_eeg_header header; /**< describes the last window; the rest is private */
 	struct fulmine_eeg_montage montage;
-	const struct eeg_svm *svm;
-	struct fulmine_eeg_history history;
+	struct fulmine_eeg_detector detector;
 	struct eeg_work *work;
 	uint64_t next_sample;
 	bool started;
@@ -109,7 +117,7 @@ int16_t *fulmine_eeg_hop(struct fulmine_eeg *eeg);
 bool fulmine_eeg_push(struct fulmine_eeg *eeg, uint64_t first_sample);
 
 /**
- * Runs the regions `pca`, `dwt` and `svm` on the window, and sets the header's verdict.
+ * Runs the regions `check`, `pca`, `dwt` and `svm` on the window, and sets the header's verdict.
  *
  * @retval 0 Done. The results take 36 kB of L1 until fulmine_eeg_release().
  * @retval -ENOMEM L1 has no room.

@@ -15,6 +15,7 @@ import typer
 from fulmine_base.errors import FulmineError, InputError
 from fulmine_gateway.commands import DEFAULT_STATE, DatabaseOption, StateOption
 from fulmine_gateway.identity.state import Endpoints, State
+from fulmine_gateway.ingest.events import Rule
 from fulmine_gateway.service import ports
 
 if TYPE_CHECKING:
@@ -40,6 +41,12 @@ def _port(name: str, text: str) -> Any:
 
 RoleOption = Annotated[Role, _option("role", "Run one half alone, as in a container.")]
 HttpPortOption = Annotated[int | None, _port("http-port", "For the dashboard and the API.")]
+ThresholdOption = Annotated[
+    float, _option("seizure-threshold", "Mark EEG whose score is above this.", "SCORE")
+]
+LengthOption = Annotated[
+    float, _option("seizure-length", "Alert once this much EEG is marked.", "SECONDS")
+]
 
 
 def serve(
@@ -55,6 +62,8 @@ def serve(
         str | None,
         _option("webhook", "Post alerts here, also after a restart; `off` ends that.", "URL"),
     ] = None,
+    seizure_threshold: ThresholdOption = Rule.threshold,
+    seizure_length: LengthOption = Rule.min_length_s,
     new_database: Annotated[
         bool, typer.Option("--new-database", help="Start afresh if the folder's database is lost.")
     ] = False,
@@ -90,6 +99,7 @@ def serve(
         database=database,
         new_database=new_database,
         webhook=webhook,
+        rule=Rule(seizure_threshold, seizure_length),
     )
     with suppress(KeyboardInterrupt):
         _run(State(state), options, role, broker_host, public_url)

@@ -13,7 +13,14 @@ from fulmine_gateway.features.alerts import moment
 from fulmine_gateway.identity.state import State
 from fulmine_gateway.storage.database import Database
 from fulmine_gateway.storage.deletion import delete_frames
-from fulmine_gateway.storage.schema import alerts, commands, frames, seizures
+from fulmine_gateway.storage.schema import (
+    alerts,
+    commands,
+    episodes,
+    frames,
+    seizures,
+    unusable_eeg,
+)
 
 log = logging.getLogger(__name__)
 
@@ -121,6 +128,7 @@ def sweep(database: Database, before: float, *, after: float = 0.0) -> int:
             deleted = delete_frames(connection, frames.c.id.in_(oldest.limit(_BATCH)))
         total += deleted
     with database.writing() as connection:
-        for date in (alerts.c.created, seizures.c.received, commands.c.settled):
+        stretches = (table.c.received for table in (seizures, episodes, unusable_eeg))
+        for date in (alerts.c.created, *stretches, commands.c.settled):
             connection.execute(delete(date.table).where(date.between(after, before)))
     return total

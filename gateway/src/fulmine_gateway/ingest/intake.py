@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from fulmine_base.errors import InputError
 from fulmine_gateway.identity.registry import NAME, Registry
-from fulmine_gateway.ingest.kinds import HANDLERS
+from fulmine_gateway.ingest.events import Rule
+from fulmine_gateway.ingest.kinds import handlers
 from fulmine_gateway.ingest.link import Message
 from fulmine_gateway.storage.database import Database
 from fulmine_gateway.storage.ledger import Arrival, Ledger
@@ -30,10 +31,10 @@ class Batch(NamedTuple):
 
 
 class Intake:
-    def __init__(self, registry: Registry, database: Database) -> None:
+    def __init__(self, registry: Registry, database: Database, rule: Rule | None = None) -> None:
         self._registry = registry
         self._database = database
-        self._handlers = HANDLERS
+        self._handlers = handlers(rule or Rule())
 
     def take(self, messages: Iterable[Message]) -> list[Arrival]:
         """Both steps at once."""

@@ -2,6 +2,7 @@
 
 import struct
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import lru_cache
 from typing import Self
 
@@ -17,6 +18,7 @@ SCORE_BITS = 16
 SYNTHETIC = " (synth)"
 
 _SEIZURE, _SCORED = 1, 2
+_FLAW_SHIFT = 2
 # Version, flags, channels, components, samples, hop, first sample, rate in mHz, score.
 _HEADER = struct.Struct("<BBBBHHQIi")
 _STEP = struct.Struct("<d")
@@ -29,6 +31,21 @@ _MAX_SAMPLE_INDEX = 2**48
 _MAX_UV = 1e12
 _MIN_STEP_UV = 1e-9
 _MAX_EXPONENT = 24
+
+
+class Flaw(IntEnum):
+    """Why a signal is unusable."""
+
+    NONE = 0
+    FLAT = 1
+    CLIPPED = 2
+    ARTEFACT = 3  # not physiological
+
+
+# By the header's flags. An unusable window is never a seizure.
+_FLAWS = {_SCORED | _SEIZURE: Flaw.NONE} | {
+    flaw << _FLAW_SHIFT | scored: flaw for flaw in Flaw for scored in (0, _SCORED)
+}
 
 
 @dataclass(frozen=True)
@@ -92,6 +109,11 @@ class EegHeader:
     seizure: bool
     score: float | None  # above 0 for a seizure; None if the node has no detector
     synthetic: bool = False
+    flaw: Flaw = Flaw.NONE
+
+    @property
+    def usable(self) -> bool:
+        return not self.flaw
 
     @property
     def start_s(self) -> float:
@@ -118,7 +140,7 @@ def read_header(payload: bytes) -> EegHeader:
     )
     if version != VERSION:
         raise ValueError(f"unknown EEG payload version {version}")
-    if flags not in (0, _SCORED, _SCORED | _SEIZURE):
+    if flags not in _FLAWS:
         raise ValueError(f"unknown EEG flags {flags:#x}")
     if not 1 <= channels <= MAX_CHANNELS or components > channels:
         raise ValueError(f"impossible EEG window: {components} components of {channels} channels")
@@ -139,6 +161,7 @@ def read_header(payload: bytes) -> EegHeader:
         seizure=bool(flags & _SEIZURE),
         score=score / 2**SCORE_BITS if flags & _SCORED else None,
         synthetic=SYNTHETIC.encode() in label,
+        flaw=_FLAWS[flags],
     )
 
 
@@ -189,6 +212,7 @@ def encode(
     score: float | None = None,
     components: int = 0,
     rate_hz: float = 256,
+    flaw: Flaw = Flaw.NONE,
 ) -> bytes:
     """A payload like a node's, for tests and load generators, from channels × samples codes.
 
@@ -197,7 +221,8 @@ def encode(
     channels, samples = codes.shape
     if montage is None:
         montage = Montage(tuple(f"EEG {c + 1}" for c in range(channels)), 1.0, (0.0,) * channels)
-    flags = 0 if score is None else _SCORED | (_SEIZURE if score > 0 else 0)
+    flags = 0 if score is None else _SCORED | (_SEIZURE if score > 0 and not flaw else 0)
+    flags |= flaw << _FLAW_SHIFT
     header = _HEADER.pack(
         *(VERSION, flags, channels, components, samples, (samples + 1) // 2, first_sample),
         round(rate_hz * 1000),

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
@@ -17,6 +17,7 @@ from fulmine_gateway.features.webhook import Webhook
 from fulmine_gateway.identity.pki import Authority
 from fulmine_gateway.identity.registry import Registry
 from fulmine_gateway.identity.state import LOG_BYTES, Endpoints, State
+from fulmine_gateway.ingest.events import Rule
 from fulmine_gateway.ingest.intake import Intake
 from fulmine_gateway.ingest.link import Link
 from fulmine_gateway.ingest.relay import Relay
@@ -48,6 +49,7 @@ class Options:
     new_database: bool = False  # the folder's own may be empty
     retention_s: float | None = None
     webhook: str | None = field(default=None, repr=False)  # by default the last; "off" for none
+    rule: Rule = field(default_factory=Rule)
 
 
 @dataclass(frozen=True)
@@ -127,10 +129,18 @@ def serve_gateway(
             stack.enter_context(repeating("retention", expiry.step, retention.INTERVAL_S))
         elif last.get("retention_s"):
             log.warning("the last start had --retention and this one has none: all data is kept")
-        state.remember(database=database.address, webhook=hook, retention_s=options.retention_s)
+        if last.get("rule", asdict(Rule())) != asdict(options.rule) == asdict(Rule()):
+            log.warning("the last start set a seizure threshold or length, and this one sets none")
+        state.remember(
+            database=database.address,
+            webhook=hook,
+            retention_s=options.retention_s,
+            rule=asdict(options.rule),
+        )
 
         connect = partial(Link, Authority(state), broker_host, broker_port)
-        relay = stack.enter_context(closing(Relay(connect, registry, Intake(registry, database))))
+        intake = Intake(registry, database, options.rule)
+        relay = stack.enter_context(closing(Relay(connect, registry, intake)))
         commands = dispatcher.Dispatcher(archive, relay.send)
         relay.on_heard = commands.answer
         stack.enter_context(repeating("relay", relay.step, 0))

@@ -157,14 +157,24 @@ frames = Table(
     ),
 )
 
-seizures = Table(
-    "seizures",
-    metadata,
-    Column("stream_id", BigInteger, ForeignKey("streams.id"), primary_key=True),
-    Column("end_s", Double, primary_key=True),
-    _required("start_s", Double),
-    _required("received", Double),
-)
+
+def _stretches(name: str, *more: Column[Any]) -> Table:
+    """Parts of streams' recordings that do not overlap."""
+    return Table(
+        name,
+        metadata,
+        Column("stream_id", BigInteger, ForeignKey("streams.id"), primary_key=True),
+        Column("end_s", Double, primary_key=True),
+        _required("start_s", Double),
+        _required("received", Double),
+        *more,
+    )
+
+
+seizures = _stretches("seizures")  # runs of marked windows
+unusable_eeg = _stretches("unusable_eeg")
+# Runs that nearly meet. One is an event, or part of one, from when it is long enough.
+episodes = _stretches("episodes", _required("marked_s", Double), _required("is_event", Boolean))
 
 alerts = Table(
     "alerts",

@@ -78,6 +78,7 @@ class EdfExport:
         self.skipped = len(damaged)
 
         marks = {"seizure": self.seizures, "gap": self.gaps, "damaged": self.damaged}
+        marks["unusable"] = self._within(recording.unusable(), end)
         notes = [(span, text) for text, spans in marks.items() for span in spans]
         self._notes = [_annotation(span, text) for span, text in sorted(notes)]
         self._notes_per_record = -(-len(self._notes) // self._records)

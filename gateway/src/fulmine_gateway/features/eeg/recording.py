@@ -7,14 +7,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, and_, select, tuple_
+from sqlalchemy import ColumnElement, Table, and_, select, tuple_
 
 from fulmine_base.errors import InputError
 from fulmine_gateway.identity.registry import NotFoundError
+from fulmine_gateway.ingest.events import HOLD_OFF_S, Stretch, join
 from fulmine_gateway.payloads import eeg
 from fulmine_gateway.storage.archive import Archive, DamagedError, Stream, holds
 from fulmine_gateway.storage.database import AnyRow
-from fulmine_gateway.storage.schema import POSITIONED, frames, seizures, streams
+from fulmine_gateway.storage.schema import (
+    POSITIONED,
+    episodes,
+    frames,
+    seizures,
+    streams,
+    unusable_eeg,
+)
 from fulmine_gateway.wire.frame import stream_name
 
 _PAGE = 128
@@ -37,6 +45,20 @@ def latest_eeg(archive: Archive, device: str) -> Stream:
         for stream in archive.streams(device, kind, holds(POSITIONED), newest_first=True, limit=1):
             return stream
     raise NotFoundError(f"no EEG from {device} is stored")
+
+
+def events(archive: Archive, stream: Stream, limit: int | None = None) -> list[Stretch]:
+    """The seizures that raised an alert, in order; with `limit`, at most that many of the last."""
+    spans = _spans(archive, stream, episodes, limit, episodes.c.is_event)
+    return join((Stretch(*span, span.end_s - span.start_s) for span in spans), HOLD_OFF_S)
+
+
+def _spans(
+    archive: Archive, stream: Stream, table: Table, limit: int | None, *only: ColumnElement[bool]
+) -> list[Span]:
+    query = select(table.c.start_s, table.c.end_s).where(table.c.stream_id == stream.id, *only)
+    rows = archive.rows(query.order_by(table.c.end_s.desc()).limit(limit))
+    return [Span(*row) for row in reversed(rows)]
 
 
 class Recording:
@@ -86,14 +108,12 @@ class Recording:
         return total / np.where(weight, weight, np.nan)
 
     def seizures(self, limit: int | None = None) -> list[Span]:
-        """Runs of windows that the node marked, in order; with `limit`, the last ones."""
-        query = (
-            select(seizures.c.start_s, seizures.c.end_s)
-            .where(seizures.c.stream_id == self.stream.id)
-            .order_by(seizures.c.end_s.desc())
-            .limit(limit)
-        )
-        return [Span(*row) for row in reversed(self._archive.rows(query))]
+        """Runs of marked windows, in order; with `limit`, the last ones."""
+        return _spans(self._archive, self.stream, seizures, limit)
+
+    def unusable(self, limit: int | None = None) -> list[Span]:
+        """Likewise, those whose signal the node found flat, clipped or not physiological."""
+        return _spans(self._archive, self.stream, unusable_eeg, limit)
 
     def damaged(self, first: int, end: int) -> list[Span]:
         """The windows that touch these samples and cannot be read. This verifies each."""

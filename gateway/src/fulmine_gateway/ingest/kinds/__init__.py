@@ -1,9 +1,11 @@
 """What the gateway does with each kind of frame beyond storing it. Other kinds stay opaque."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
+from fulmine_gateway.ingest.events import Rule
 from fulmine_gateway.ingest.kinds import seizures, statuses, updates
 from fulmine_gateway.payloads import eeg, face, label, status, update
 from fulmine_gateway.storage.ledger import Arrival, Ledger
@@ -21,10 +23,16 @@ class Handler:
 
 
 HANDLERS: dict[int, Handler] = {
-    Kind.EEG: Handler(eeg.check, lambda window: window.start_s, seizures.index),
+    Kind.EEG: Handler(eeg.check, lambda window: window.start_s),
     # Faces are named when they are read, by who is enrolled then.
     Kind.FACE: Handler(lambda payload: face.decode(payload).frame),
     Kind.LABEL: Handler(label.decode),
     Kind.STATUS: Handler(status.decode, index=statuses.index),
     Kind.UPDATE: Handler(update.decode, index=updates.index),
 }
+
+
+def handlers(rule: Rule) -> dict[int, Handler]:
+    """For a gateway that finds seizures by this rule."""
+    index = partial(seizures.index, rule=rule)
+    return HANDLERS | {Kind.EEG: replace(HANDLERS[Kind.EEG], index=index)}

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from fulmine_gateway.features.alerts import is_real_time, moment
 from fulmine_gateway.features.eeg.edf import EdfExport
-from fulmine_gateway.features.eeg.recording import Recording, Span
+from fulmine_gateway.features.eeg.recording import Recording, Span, events
 from fulmine_gateway.web.context import API, Document, Gateway, NamedStream, binary, download
 from fulmine_gateway.wire.frame import stream_name
 
@@ -29,6 +29,8 @@ class Outline(Document):
     first_sample: int
     end_sample: int
     seizures: list[Span] = Field(description=f"The last {_MAX_SEIZURES}, in seconds")
+    events: list[Span] = Field(description="Likewise, the seizures that raised an alert")
+    unusable: list[Span] = Field(description="Likewise: flat, clipped or not physiological")
     gaps: list[Span] = Field(description=f"The last {_MAX_GAPS}, in seconds")
 
 
@@ -40,8 +42,9 @@ StreamRecording = Annotated[Recording, Depends(_recording)]
 
 
 @router.get("/eeg")
-def get_outline(recording: StreamRecording) -> Outline:
+def get_outline(gateway: Gateway, recording: StreamRecording) -> Outline:
     """Channels, extent, seizures and gaps."""
+    alerted = events(gateway.archive, recording.stream, _MAX_SEIZURES)
     return Outline(
         channels=list(recording.montage.labels),
         rate_hz=recording.rate_hz,
@@ -51,6 +54,8 @@ def get_outline(recording: StreamRecording) -> Outline:
         first_sample=recording.first,
         end_sample=recording.end,
         seizures=recording.seizures(_MAX_SEIZURES),
+        events=[Span(event.start_s, event.end_s) for event in alerted],
+        unusable=recording.unusable(_MAX_SEIZURES),
         gaps=recording.last_holes(_MAX_GAPS),
     )
 
