@@ -115,6 +115,10 @@ class Recording:
         """Likewise, those whose signal the node found flat, clipped or not physiological."""
         return _spans(self._archive, self.stream, unusable_eeg, limit)
 
+    def events(self, limit: int | None = None) -> list[Span]:
+        """Likewise, the seizures that raised an alert."""
+        return [Span(*event[:2]) for event in events(self._archive, self.stream, limit)]
+
     def damaged(self, first: int, end: int) -> list[Span]:
         """The windows that touch these samples and cannot be read. This verifies each."""
         window_s = self.window_samples / self.rate_hz

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from fulmine_gateway.features.alerts import is_real_time, moment
 from fulmine_gateway.features.eeg.edf import EdfExport
-from fulmine_gateway.features.eeg.recording import Recording, Span, events
+from fulmine_gateway.features.eeg.recording import Recording, Span
 from fulmine_gateway.web.context import API, Document, Gateway, NamedStream, binary, download
 from fulmine_gateway.wire.frame import stream_name
 
@@ -42,9 +42,8 @@ StreamRecording = Annotated[Recording, Depends(_recording)]
 
 
 @router.get("/eeg")
-def get_outline(gateway: Gateway, recording: StreamRecording) -> Outline:
+def get_outline(recording: StreamRecording) -> Outline:
     """Channels, extent, seizures and gaps."""
-    alerted = events(gateway.archive, recording.stream, _MAX_SEIZURES)
     return Outline(
         channels=list(recording.montage.labels),
         rate_hz=recording.rate_hz,
@@ -54,7 +53,7 @@ def get_outline(gateway: Gateway, recording: StreamRecording) -> Outline:
         first_sample=recording.first,
         end_sample=recording.end,
         seizures=recording.seizures(_MAX_SEIZURES),
-        events=[Span(event.start_s, event.end_s) for event in alerted],
+        events=recording.events(_MAX_SEIZURES),
         unusable=recording.unusable(_MAX_SEIZURES),
         gaps=recording.last_holes(_MAX_GAPS),
     )
