@@ -89,6 +89,13 @@ def write_adc(
     return frames
 
 
+def read_adc(file: Path) -> NDArray[np.int32]:
+    """The frames × channels of a file that `write_adc` wrote."""
+    with file.open("rb") as opened:
+        _, _, channels, _, described, frames = ADC_HEADER.unpack(opened.read(ADC_HEADER.size))
+    return np.memmap(file, "<i4", "r", ADC_HEADER.size + described, (frames, channels))
+
+
 def write_camera(
     target: Path, frames: Iterable[bytes], width: int, height: int, rate_hz: float
 ) -> None:

@@ -37,7 +37,7 @@ def test_a_network_is_compiled_listed_and_run(lenet, tmp_path):
     outputs = "--out", "net.fmdl", "--c-array", "my-net.c"
     done = fulmine("nn", "compile", "net.onnx", *options, *outputs, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
-    assert re.search(r"conv0 +HWCE 5×5 +6×12×12 +86,400( +[\d,]+){4} +0\.\d\d%", done.stdout)
+    assert re.search(r"conv0 +HWCE 5×5 +6×12×12 +L1 +86,400( +[\d,.]+){4} +0\.\d\d%", done.stdout)
     array = re.search(r"my_net_model\[\] = \{(.*)\};", (tmp_path / "my-net.c").read_text(), re.S)
     assert bytes(map(int, re.findall(r"\d+", array[1]))) == (tmp_path / "net.fmdl").read_bytes()
 

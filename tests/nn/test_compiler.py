@@ -48,7 +48,7 @@ def test_the_bias_takes_back_the_shift_that_rounded_weights_cause():
 
 def test_operators_fuse_into_few_layers_on_the_cheaper_engine():
     engines = [layer.engine for layer in compiled("LeNet", 8).layers]
-    assert engines == [Engine.HWCE, Engine.HWCE, Engine.CORES, Engine.COPY, Engine.CORES]
+    assert engines == [Engine.HWCE, Engine.HWCE, Engine.DOT, Engine.COPY, Engine.DOT]
 
 
 def test_shapes_that_an_exporter_computes_are_worked_out():

@@ -45,6 +45,11 @@ def test_every_network_gives_the_references_bits(emulator, tmp_path):
         "in strips": case_of("LeNet", 8, strip_lines=3),
         "on one hart": case_of("LeNet", 8, harts=1),
         "in software": case_of("inverted residual", 4, harts=3, software=True),
+        "with FRAM for L2": case_of("large global pool", 8, l2_sixteenths=0),
+        "with both": case_of("3x3 in many tiles", 8, l2_sixteenths=8),
+        "saturating in chunks": case_of("1x1 in chunks", 8, loudness=100),
+        "saturating depthwise": case_of("depthwise with stride 2", 8, loudness=100),
+        "on three harts": case_of("inverted residual", 8, harts=3),
         "not sealed": case_of("LeNet", 16, seal=False),
     }
     results, _ = run_cases([case for case, _ in cases.values()], tmp_path, emulator)
@@ -134,7 +139,8 @@ def test_flash_fram_and_l2_hold_no_key_and_nothing_plain(resnet20, photos, tmp_p
     def memories(every, with_l1):
         defines = (f"SCAN_OFFSET={offset}", f"SCAN_EVERY={every}", f"SCAN_L1={with_l1}")
         (folder / "flash.bin").unlink(missing_ok=True)
-        case = Case(program.to_model().to_bytes(), pixels)
+        # With this much of L2, each of the three memories holds some tensors.
+        case = Case(program.to_model().to_bytes(), pixels, l2_sixteenths=6)
         assert run_cases([case], tmp_path, defines=defines)[0] == host.scores(pixels).tolist()
         return (folder / "flash.bin").read_bytes(), (folder / "fram.bin").read_bytes()
 

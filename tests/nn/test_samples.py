@@ -12,8 +12,9 @@ from fulmine.measure.validate import aerial as paper
 from fulmine.nn import formats, resnet
 from fulmine.nn.demo import default_model
 from fulmine.nn.outputs import ranking, softmax
+from fulmine.nn.photos import from_photo
 from fulmine.nn.reference import Reference
-from fulmine.nn.samples import from_photo, stock_files
+from fulmine.nn.samples import stock_files
 from fulmine.nn.soundness import read_program
 from fulmine_base.photo import open_photo, to_frame
 from support.cli import fulmine

@@ -139,6 +139,11 @@ NETWORKS = {
     "two groups": one_conv((48, 18, 18), 42, 5, 5, group=2),
     "groups of three outputs": one_conv((20, 16, 16), 30, 3, 3, group=10),
     "groups on the cores": one_conv((12, 2, 2), 18, 2, 2, group=6),
+    "depthwise with stride 2": one_conv(
+        (7, 23, 18), 14, 3, 3, group=7, strides=[2, 2], pads=[1] * 4
+    ),
+    "depthwise 1x16": one_conv((6, 3, 64), 6, 1, 16, group=6, pads=[0, 7, 0, 8]),
+    "1x1 in chunks": one_conv((700, 3, 5), 9, 1, 1),
     "LeNet": lenet,
     "inverted residual": inverted_residual,
     "shortcuts": shortcuts,
@@ -168,6 +173,7 @@ class Case:
     harts: int = 0
     software: bool = False
     always_switch: bool = False
+    l2_sixteenths: int = 16
     strip_lines: int = 0
     seal: bool = True
 
@@ -183,7 +189,7 @@ def run_cases(cases, folder, emulator="qemu", defines=()):
     keys = sealing.node_keys(node_folder(folder / "state"))
     sections = []
     for case in cases:
-        flags = case.software | case.always_switch << 1
+        flags = case.software | case.always_switch << 1 | case.l2_sixteenths << 2
         head = [case.input.dtype == np.uint8, case.harts, flags, case.strip_lines]
         sections += [
             (b"CASE", sealing.sealed(case.file, keys) if case.seal else case.file),

@@ -1,7 +1,12 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* Tensors in FRAM. A brick holds a few rows of a few channels, and is one XTS data unit. */
+/*
+ * Tensors, wherever they lie. In L2 or FRAM, a brick holds a few rows of a few channels, and is one
+ * XTS data unit. A tensor in L1 is one plain brick, and is never moved.
+ */
 #ifndef FULMINE_NN_BRICKS_H
 #define FULMINE_NN_BRICKS_H
+
+#include <fulmine/port/cluster.h>
 
 #include "program.h"
 
@@ -18,6 +23,7 @@ struct nn_span {
 	uint32_t brick_rows;
 	uint32_t width;
 	int32_t brick_bytes;
+	uint32_t tensor_bands;
 	struct nn_range blocks;
 	struct nn_range bands;
 };
@@ -31,7 +37,20 @@ static inline int32_t nn_span_bytes(const struct nn_span *span)
 	return span->blocks.count * span->bands.count * span->brick_bytes;
 }
 
-/* A row of one channel. Finding it takes four divisions of 30 cycles, and a later row none. */
+static inline struct nn_span nn_whole_span(const struct fulmine_nn_tensor *tensor)
+{
+	return fulmine_nn_span(tensor, (struct nn_range){0, tensor->channels},
+			       (struct nn_range){0, tensor->height});
+}
+
+/* Where a tensor of L1 lies while the layers run, or NULL for any other. */
+static inline uint8_t *nn_resident(const struct fulmine_nn *nn,
+				   const struct fulmine_nn_tensor *tensor)
+{
+	return nn_in_l1(tensor) ? nn->l1 + (tensor->offset - NN_IN_L1) : NULL;
+}
+
+/* A row of one channel. Finding it takes up to two divisions of 30 cycles, and a later row none. */
 struct nn_cursor {
 	int16_t *row;
 	uint32_t within; /* its number in its brick */
@@ -42,13 +61,16 @@ static inline struct nn_cursor nn_cursor_at(const struct nn_span *span, void *br
 {
 	uint32_t across = span->brick_channels;
 	uint32_t down = span->brick_rows;
-	uint32_t brick = (channel / across - span->blocks.first) * span->bands.count + row / down -
-			 span->bands.first;
+	uint32_t block = channel < across ? 0 : channel / across;
+	uint32_t band = row < down ? 0 : row / down;
+	uint32_t brick =
+		(block - span->blocks.first) * span->bands.count + band - span->bands.first;
+	uint32_t within = fulmine_msu(band, down, row);
 
 	return (struct nn_cursor){
 		(int16_t *)((uint8_t *)bricks + brick * span->brick_bytes) +
-			(channel % across * down + row % down) * span->width,
-		row % down,
+			(fulmine_msu(block, across, channel) * down + within) * span->width,
+		within,
 	};
 }
 
@@ -68,8 +90,12 @@ static inline int16_t *nn_span_row(const struct nn_span *span, void *bricks, uin
 	return nn_cursor_at(span, bricks, channel, row).row;
 }
 
-/** Queues the read of the bricks from FRAM into L2. */
-void fulmine_nn_fetch(const struct fulmine_nn *nn, const struct nn_span *span, void *l2);
+/** Queues the read of the bricks into a stage, if they are in FRAM. */
+void fulmine_nn_fetch(const struct fulmine_nn *nn, const struct nn_span *span, void *stage);
+
+/** Starts their copy into L1: from the stage, once they are fetched, or from their place in L2. */
+fulmine_copy fulmine_nn_bring(const struct fulmine_nn *nn, const struct nn_span *span,
+			      const void *stage, void *l1);
 
 /** Queues their decryption in L1. */
 void fulmine_nn_decrypt(const struct fulmine_nn *nn, const struct nn_span *span, void *l1);
@@ -77,7 +103,7 @@ void fulmine_nn_decrypt(const struct fulmine_nn *nn, const struct nn_span *span,
 /** Brings the bricks into L1, plain, and waits. */
 void fulmine_nn_load_bricks(struct fulmine_nn *nn, const struct nn_span *span, void *l1);
 
-/** Encrypts the bricks, and leaves their write to FRAM under way. L1 is free on return. */
+/** Encrypts the bricks into their place. A write to FRAM is left under way, but `l1` is free. */
 void fulmine_nn_store_bricks(struct fulmine_nn *nn, const struct nn_span *span, void *l1);
 
 /** Queues the decryption, in L1, of the unit of weights at this offset. */

@@ -3,12 +3,14 @@
  * The pipeline of one layer. While HWCE filters step n in one slot of L1, the cores gather step
  * n + 1 into the other, and the uDMA and the DMA bring the ciphertext of its weights and of step
  * n + 2's maps. HWCRYPT shares HWCE's ports, so it decrypts those between two filters.
+ * The DSP engines gather nothing ahead, so they have one slot, and only the uDMA runs beside them.
  */
 #include <fulmine/port/cluster.h>
 #include <fulmine/port/convolution.h>
 #include <fulmine/port/power.h>
 #include <fulmine/port/queue.h>
 
+#include "dot.h"
 #include "tasks.h"
 
 /* The steps in flight: the one being filtered and the two after it. */
@@ -21,6 +23,8 @@ struct pipeline {
 	uint8_t *raw;
 	int16_t *sums;
 	uint8_t *slots[2];
+	/* All its weights, if several bands use them and they fit in the stage; or else 0. */
+	uint32_t staged_bytes;
 	fulmine_copy arriving;
 	int error;
 };
@@ -132,17 +136,24 @@ static struct nn_task task_for(const struct pipeline *line, int32_t number)
 
 static void finish_tile(const struct pipeline *line, int32_t number)
 {
+	const struct nn_work *work = &line->work;
 	struct nn_task task = task_for(line, number);
+	uint8_t *slot = line->slots[number % 2];
+	uint8_t *output = nn_resident(line->nn, work->output);
 
-	task.stored = line->slots[number % 2];
-	for (int32_t batch = 0; fulmine_nn_batch(task.step, batch, &task.batch); batch++) {
-		if (line->work.residual != NULL) {
-			task.added = (uint8_t *)task.stored + nn_span_bytes(&task.batch.stored);
+	task.stored = output != NULL ? output : slot;
+	for (int32_t batch = 0; batch * work->layer->batch < task.step->outputs.count; batch++) {
+		fulmine_nn_batch(task.step, batch, &task.batch);
+		task.added = work->residual != NULL ? nn_resident(line->nn, work->residual) : NULL;
+		if (work->residual != NULL && task.added == NULL) {
+			task.added = slot + nn_buffer_bytes(&task.batch.stored);
 			fulmine_nn_load_bricks(line->nn, &task.batch.added, task.added);
 		}
 		on_harts(line, fulmine_nn_finish, &task,
 			 nn_min(task.batch.outputs.count, FULMINE_CLUSTER_HARTS));
-		fulmine_nn_store_bricks(line->nn, &task.batch.stored, task.stored);
+		if (output == NULL) {
+			fulmine_nn_store_bricks(line->nn, &task.batch.stored, task.stored);
+		}
 	}
 }
 
@@ -161,6 +172,49 @@ static unsigned int working_mode(const struct pipeline *line)
 	return line->work.layer->mode;
 }
 
+static void fetch_weights(const struct pipeline *line, int32_t number)
+{
+	struct fulmine_nn *nn = line->nn;
+	const struct nn_step *step = step_at(line, number);
+
+	if (line->staged_bytes > 0 ? number == 0 : weights_bytes(step) > 0) {
+		fulmine_queue_constants(nn->stage.weights, nn->weights + step->weights_offset,
+					line->staged_bytes > 0 ? line->staged_bytes
+							       : weights_bytes(step));
+	}
+}
+
+static fulmine_copy bring_weights(const struct pipeline *line, int32_t number)
+{
+	const struct nn_step *step = step_at(line, number);
+	const uint8_t *stage = (const uint8_t *)line->nn->stage.weights;
+
+	if (line->staged_bytes > 0) {
+		stage += step->weights_offset - line->work.layer->weights_offset;
+	}
+	return fulmine_copy_in(weights_in(line, number), stage, weights_bytes(step));
+}
+
+/* What the harts do for step `now` and for `gathered`, which without a lead is the same one. */
+static void work_on_harts(const struct pipeline *line, int32_t now, int32_t gathered)
+{
+	const struct fulmine_nn_layer *layer = line->work.layer;
+	fulmine_task filter = layer->engine == NN_DOT         ? fulmine_nn_dot
+			      : layer->engine == NN_DEPTHWISE ? fulmine_nn_depthwise
+			      : layer->engine == NN_CORES     ? fulmine_nn_filter
+							      : NULL;
+	struct nn_task task;
+
+	if (gathered >= 0 && gathered < nn_steps(&line->work) && !nn_on_dsp(layer)) {
+		task = task_for(line, gathered);
+		on_harts(line, fulmine_nn_gather, &task, layer->gather_harts);
+	}
+	if (now >= 0 && filter != NULL) {
+		task = task_for(line, now);
+		on_harts(line, filter, &task, FULMINE_CLUSTER_HARTS);
+	}
+}
+
 /* Filters step `now` and gathers `gathered`. Their ciphertext is on its way into L1. */
 static void advance(struct pipeline *line, int32_t now, int32_t gathered)
 {
@@ -172,11 +226,10 @@ static void advance(struct pipeline *line, int32_t now, int32_t gathered)
 	const struct nn_step *next_maps = step_at(line, gathered + 1);
 
 	fulmine_copy_wait(line->arriving);
-	if (next != NULL && weights_bytes(next) > 0) {
-		fulmine_queue_constants(nn->stage.weights, nn->weights + next->weights_offset,
-					weights_bytes(next));
+	if (next != NULL) {
+		fetch_weights(line, now + 1);
 	}
-	if (maps != NULL) {
+	if (maps != NULL && maps->brings) {
 		fulmine_nn_decrypt(nn, &maps->span, line->raw);
 	}
 	if (step != NULL) {
@@ -190,33 +243,29 @@ static void advance(struct pipeline *line, int32_t now, int32_t gathered)
 	if (step != NULL && layer->engine == NN_HWCE) {
 		start_hwce(line, now);
 	}
-	if (next_maps != NULL) {
+	if (next_maps != NULL && next_maps->brings) {
 		fulmine_nn_fetch(nn, &next_maps->span, nn->stage.maps);
 	}
-	if (maps != NULL) {
-		struct nn_task task = task_for(line, gathered);
+	work_on_harts(line, now, gathered);
 
-		on_harts(line, fulmine_nn_gather, &task, layer->gather_harts);
+	if (now + 1 < nn_steps(&line->work)) {
+		fulmine_queue_wait_memories();
 	}
-	if (step != NULL && layer->engine == NN_CORES) {
-		struct nn_task task = task_for(line, now);
-
-		on_harts(line, fulmine_nn_filter, &task, FULMINE_CLUSTER_HARTS);
+	if (next_maps != NULL && next_maps->brings) {
+		line->arriving = fulmine_nn_bring(nn, &next_maps->span, nn->stage.maps, line->raw);
 	}
-
-	fulmine_queue_wait_memories();
-	if (next != NULL) {
-		line->arriving = fulmine_copy_in(weights_in(line, now + 1), nn->stage.weights,
-						 weights_bytes(next));
+	if (next != NULL && nn_slots(layer) > 1) {
+		line->arriving = bring_weights(line, now + 1);
 	}
-	if (next_maps != NULL) {
-		line->arriving =
-			fulmine_copy_in(line->raw, nn->stage.maps, nn_span_bytes(&next_maps->span));
+	if (layer->engine == NN_HWCE) {
+		note(line, fulmine_convolution_wait());
 	}
-	note(line, fulmine_convolution_wait());
 	fulmine_power_set_mode(FULMINE_POWER_MODE_CRY_CNN_SW);
 	if (step != NULL && step->last) {
 		finish_tile(line, now);
+	}
+	if (next != NULL && nn_slots(layer) == 1) {
+		line->arriving = bring_weights(line, now + 1);
 	}
 }
 
@@ -227,14 +276,18 @@ int fulmine_nn_run_layer(struct fulmine_nn *nn, const struct fulmine_nn_layer *l
 	struct pipeline line = {
 		.nn = nn,
 		.work = fulmine_nn_work(nn, layer, number),
-		.raw = l1,
 		.sums = (int16_t *)(l1 + layer->raw_bytes),
-		.slots = {slots, slots + layer->slot_bytes},
+		.slots = {slots, slots + (nn_slots(layer) - 1) * layer->slot_bytes},
 		.arriving = fulmine_copy_in(l1, nn->stage.maps, 0),
 	};
-	int32_t lead = line.work.filters ? 1 : 0;
+	int32_t lead = line.work.filters && !nn_on_dsp(layer) ? 1 : 0;
 	int32_t steps = nn_steps(&line.work);
+	uint64_t flash_bytes = line.work.tiles * line.work.tile_bytes;
 
+	line.raw = nn_in_l1(line.work.source) ? nn_resident(nn, line.work.source) : l1;
+	if (line.work.bands > 1 && flash_bytes <= FULMINE_NN_STAGE_BYTES) {
+		line.staged_bytes = flash_bytes;
+	}
 	for (int32_t now = -1 - lead; now < steps; now++) {
 		int32_t newest = now + lead + 1;
 

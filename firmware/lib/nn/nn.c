@@ -49,7 +49,9 @@ static int check_keys(struct fulmine_nn *nn)
 		return -ENOMEM;
 	}
 	fulmine_queue_constants(nn->stage.weights, nn->weights, NN_BLOCK);
-	fulmine_queue_fram_read(nn->stage.maps, 0, NN_BLOCK);
+	if (nn->header->scratch_bytes > nn->options.l2_bytes) {
+		fulmine_queue_fram_read(nn->stage.maps, 0, NN_BLOCK);
+	}
 	fulmine_queue_wait_memories();
 	memcpy(block, nn->stage.weights, NN_BLOCK);
 	fulmine_nn_decrypt_weights(nn, 0, block, NN_BLOCK);
@@ -86,8 +88,16 @@ static int load(struct fulmine_nn *nn, const struct fulmine_model *model)
 	nn->input.channels = nn->tensors[0].channels;
 	nn->input.height = nn->tensors[0].height;
 	nn->input.width = nn->tensors[0].width;
+	nn->sample_step = nn->header->sample_step;
 	nn->sealed = nn->header->sealed;
-	nn->fram_offset = fulmine_store_fram_size() - nn->header->scratch_bytes;
+	if (nn->header->scratch_bytes <= sizeof(nn->stage.tensors)) {
+		nn->options.l2 = nn->stage.tensors;
+		nn->options.l2_bytes = sizeof(nn->stage.tensors);
+	}
+	nn->fram_offset = fulmine_store_fram_size();
+	if (nn->header->scratch_bytes > nn->options.l2_bytes) {
+		nn->fram_offset -= nn->header->scratch_bytes;
+	}
 	nn->lines_fed = 0;
 	return check_keys(nn);
 }
@@ -98,6 +108,10 @@ int fulmine_nn_load(struct fulmine_nn *nn, const struct fulmine_model *model,
 	nn->options = options != NULL ? *options : (struct fulmine_nn_options){0};
 	if (nn->options.harts == 0) {
 		nn->options.harts = FULMINE_CLUSTER_HARTS;
+	}
+
+	if (nn->options.l2 == NULL) {
+		nn->options.l2_bytes = 0;
 	}
 
 	int error = nn->options.harts > FULMINE_CLUSTER_HARTS ? -EINVAL : load(nn, model);
@@ -146,6 +160,37 @@ static void scale_rows(const struct fulmine_nn *nn, const struct strip *strip, i
 	}
 }
 
+/* Some rows of a block of the input's channels, on their way into L1. */
+struct part {
+	const struct fulmine_nn *nn;
+	const struct strip *strip;
+	struct nn_range channels;
+	struct nn_range rows;
+	struct nn_span span;
+	void *l1;
+};
+
+/* The harts share the rows or, if those are few, the channels. */
+static void scale_part(void *argument, unsigned int hart, unsigned int harts)
+{
+	const struct part *part = argument;
+	struct nn_range rows = part->rows;
+	int32_t channel = part->channels.first, end = channel + part->channels.count, stride = 1;
+
+	if (rows.count >= (int32_t)harts) {
+		int32_t first = rows.count * hart / harts;
+
+		rows = (struct nn_range){rows.first + first,
+					 rows.count * (hart + 1) / harts - first};
+	} else {
+		channel += hart;
+		stride = harts;
+	}
+	for (; channel < end; channel += stride) {
+		scale_rows(part->nn, part->strip, channel, rows, part->span, part->l1);
+	}
+}
+
 /* As much of the strip's block of channels from `first` on as one transfer takes. */
 static int32_t feed_bricks(struct fulmine_nn *nn, const struct strip *strip, int32_t channel,
 			   int32_t first, void *l1)
@@ -158,9 +203,8 @@ static int32_t feed_bricks(struct fulmine_nn *nn, const struct strip *strip, int
 
 	span.bands.count = nn_min(span.bands.count, FULMINE_NN_STAGE_BYTES / span.brick_bytes);
 	rows.count = nn_min(rows.count, span.bands.count * input->brick_rows);
-	for (; channel < channels.first + channels.count; channel++) {
-		scale_rows(nn, strip, channel, rows, span, l1);
-	}
+	fulmine_cluster_run(scale_part, &(struct part){nn, strip, channels, rows, span, l1},
+			    nn->options.harts);
 	fulmine_nn_store_bricks(nn, &span, l1);
 	return rows.count;
 }

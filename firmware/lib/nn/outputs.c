@@ -35,7 +35,8 @@ static struct fulmine_nn_output output_of(const struct fulmine_nn *nn, uint32_t 
 
 static bool output_suits(const struct fulmine_nn *nn, const struct fulmine_nn_output *output)
 {
-	if (!nn_within(output->tensor, 0, nn->layer_count)) {
+	if (!nn_within(output->tensor, 0, nn->layer_count) ||
+	    nn_in_l1(&nn->tensors[output->tensor])) {
 		return false;
 	}
 
@@ -120,9 +121,7 @@ static void read_output(struct fulmine_nn *nn, struct fulmine_nn_output output, 
 			uint8_t *l1)
 {
 	const struct fulmine_nn_tensor tensor = nn->tensors[output.tensor];
-	struct nn_span span =
-		fulmine_nn_span(&nn->tensors[output.tensor], (struct nn_range){0, tensor.channels},
-				(struct nn_range){0, tensor.height});
+	struct nn_span span = nn_whole_span(&nn->tensors[output.tensor]);
 	int32_t blocks = span.blocks.count;
 	int32_t bands = span.bands.count;
 	int32_t most = FULMINE_NN_STAGE_BYTES / span.brick_bytes;

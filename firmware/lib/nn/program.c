@@ -9,6 +9,7 @@
 #include <fulmine/port/cluster.h>
 #include <fulmine/regs/power.h>
 
+#include "dot.h"
 #include "move.h"
 #include "outputs.h"
 
@@ -21,23 +22,33 @@
 #define MAX_QF      62
 #define MAX_SHIFT   30
 
-static bool tensor_suits(const struct fulmine_nn_tensor *tensor, uint32_t scratch_bytes)
+/* Also makes room for it in what the network takes of L1. */
+static bool tensor_suits(struct fulmine_nn *nn, const struct fulmine_nn_tensor *tensor)
 {
+	bool in_l1 = nn_in_l1(tensor);
+
 	if (!nn_within(tensor->channels, 1, NN_MAX_SIDE) ||
 	    !nn_within(tensor->height, 1, NN_MAX_SIDE) ||
 	    !nn_within(tensor->width, 1, NN_MAX_SIDE) ||
-	    !nn_within(tensor->brick_channels, 1, tensor->channels) ||
-	    !nn_within(tensor->brick_rows, 1, tensor->height) ||
+	    !nn_within(tensor->brick_channels, in_l1 ? tensor->channels : 1, tensor->channels) ||
+	    !nn_within(tensor->brick_rows, in_l1 ? tensor->height : 1, tensor->height) ||
 	    (int64_t)tensor->brick_channels * tensor->brick_rows * tensor->width >
-		    FULMINE_NN_STAGE_BYTES / 2) {
+		    (in_l1 ? MAX_L1 : FULMINE_NN_STAGE_BYTES) / 2) {
 		return false;
 	}
 
-	struct nn_span all = fulmine_nn_span(tensor, (struct nn_range){0, tensor->channels},
-					     (struct nn_range){0, tensor->height});
+	struct nn_span all = nn_whole_span(tensor);
+	uint64_t end = (tensor->offset & ~NN_IN_L1) +
+		       (uint64_t)all.blocks.count * all.bands.count * all.brick_bytes;
 
-	return tensor->offset + (uint64_t)all.blocks.count * all.bands.count * all.brick_bytes <=
-	       scratch_bytes;
+	if (!in_l1) {
+		return end <= nn->header->scratch_bytes;
+	}
+	if (end > MAX_L1 || tensor->offset % NN_BLOCK != 0) {
+		return false;
+	}
+	nn->l1_bytes = nn_max(nn->l1_bytes, end);
+	return true;
 }
 
 static bool axis_suits(const struct fulmine_nn_layer *layer, const struct nn_axis *axis,
@@ -49,7 +60,7 @@ static bool axis_suits(const struct fulmine_nn_layer *layer, const struct nn_axi
 
 	return nn_within(axis->first, -NN_MAX_SIDE, NN_MAX_SIDE) &&
 	       nn_within(axis->step, 1, MAX_STRIDE) &&
-	       nn_within(axis->phases, 1, filters ? axis->step : 1) &&
+	       nn_within(axis->phases, 1, filters && !nn_on_dsp(layer) ? axis->step : 1) &&
 	       nn_within(axis->pieces, 1, on_hwce ? MAX_TAPS : 1) &&
 	       nn_within(axis->taps, 1,
 			 on_hwce   ? layer->filter_size
@@ -69,6 +80,17 @@ static bool buffer_suits(int32_t bytes, int32_t most)
 	return nn_within(bytes, 0, most) && bytes % NN_BLOCK == 0;
 }
 
+static bool dsp_suits(const struct fulmine_nn_layer *layer)
+{
+	if (layer->bits != 8 || layer->qf > NN_DOT_MAX_QF) {
+		return false;
+	}
+	return layer->engine == NN_DOT
+		       ? layer->qf >= NN_DOT_MIN_QF
+		       : layer->engine == NN_DEPTHWISE && layer->rows.taps == NN_DEPTHWISE_TAPS &&
+				 layer->columns.taps == NN_DEPTHWISE_TAPS;
+}
+
 static bool fields_suit(const struct fulmine_nn_layer *layer, int32_t number,
 			const struct fulmine_nn_tensor *output)
 {
@@ -76,7 +98,8 @@ static bool fields_suit(const struct fulmine_nn_layer *layer, int32_t number,
 	const struct nn_axis *columns = &layer->columns;
 	int32_t size = layer->filter_size;
 
-	return nn_within(layer->engine, NN_HWCE, NN_MOVE) && nn_within(layer->source, 0, number) &&
+	return (nn_within(layer->engine, NN_HWCE, NN_MOVE) || dsp_suits(layer)) &&
+	       nn_within(layer->source, 0, number) &&
 	       nn_within(layer->residual, NN_NO_TENSOR, number) &&
 	       (layer->engine == NN_HWCE ? size == 3 || size == 5 : size == 0) &&
 	       (layer->bits == 16 || layer->bits == 8 || layer->bits == 4) &&
@@ -122,12 +145,14 @@ static bool shapes_suit(const struct nn_work *work)
 	const struct fulmine_nn_layer *layer = work->layer;
 	const struct fulmine_nn_tensor *source = work->source;
 	const struct fulmine_nn_tensor *residual = work->residual;
-	int32_t channels = work->output->channels;
+	const struct fulmine_nn_tensor *output = work->output;
+	int32_t channels = output->channels;
 	int32_t in_group = channels / layer->groups;
 
-	if (!holds_whole_bricks(layer->tile_rows, work->output->height, work->output->brick_rows) ||
-	    !holds_whole_bricks(layer->tile_outputs, channels, work->output->brick_channels) ||
-	    !holds_whole_bricks(layer->batch, layer->tile_outputs, work->output->brick_channels)) {
+	if (!nn_in_l1(output) &&
+	    !(holds_whole_bricks(layer->tile_rows, output->height, output->brick_rows) &&
+	      holds_whole_bricks(layer->tile_outputs, channels, output->brick_channels) &&
+	      holds_whole_bricks(layer->batch, layer->tile_outputs, output->brick_channels))) {
 		return false;
 	}
 	if (residual != NULL &&
@@ -140,6 +165,9 @@ static bool shapes_suit(const struct nn_work *work)
 	if (layer->engine == NN_RESHAPE) {
 		return (int64_t)channels * layer->rows.length * layer->columns.length ==
 		       source->channels * source->height * source->width;
+	}
+	if (layer->engine == NN_DEPTHWISE && layer->groups != source->channels) {
+		return false;
 	}
 	if (layer->groups == 1) {
 		return true;
@@ -154,7 +182,7 @@ static bool step_suits(const struct nn_step *step)
 {
 	const struct fulmine_nn_layer *layer = step->work->layer;
 
-	if (nn_span_bytes(&step->span) > layer->raw_bytes || step->planes > NN_MAX_SIDE ||
+	if (nn_buffer_bytes(&step->span) > layer->raw_bytes || step->planes > NN_MAX_SIDE ||
 	    (uint64_t)step->outputs.count * step->height * step->width * sizeof(int16_t) >
 		    (uint64_t)layer->sums_bytes) {
 		return false;
@@ -166,13 +194,17 @@ static bool step_suits(const struct nn_step *step)
 	struct nn_batch batch;
 
 	for (int32_t number = 0; step->last && fulmine_nn_batch(step, number, &batch); number++) {
-		int32_t stored = nn_span_bytes(&batch.stored);
-		int32_t added = nn_span_bytes(&batch.added);
+		int32_t stored = nn_buffer_bytes(&batch.stored);
+		int32_t added = nn_buffer_bytes(&batch.added);
 
 		if (nn_max(stored, added) > FULMINE_NN_STAGE_BYTES ||
 		    stored + added > layer->slot_bytes - step->work->scales_bytes) {
 			return false;
 		}
+	}
+	if (nn_on_dsp(layer)) {
+		return fulmine_nn_dot_weights_bytes(step) <= (uint64_t)layer->chunk_bytes &&
+		       slot.planes_end <= slot.weights;
 	}
 	if (layer->rows.taps * layer->columns.taps >= layer->filter_size * layer->filter_size) {
 		expanded = 0;
@@ -246,8 +278,8 @@ int fulmine_nn_read_program(struct fulmine_nn *nn, const struct fulmine_model *m
 	nn->layer_count = layers_bytes / nn_layer_bytes(nn->header->format);
 	if (tensors_bytes != (nn->layer_count + 1) * sizeof(*nn->tensors) ||
 	    weights_bytes < NN_BLOCK || nn->header->scratch_bytes > MAX_SCRATCH ||
-	    !names_suit(nn->names, nn->names_bytes) ||
-	    !tensor_suits(&nn->tensors[0], nn->header->scratch_bytes)) {
+	    !names_suit(nn->names, nn->names_bytes) || nn_in_l1(&nn->tensors[0]) ||
+	    !tensor_suits(nn, &nn->tensors[0])) {
 		return -EBADMSG;
 	}
 	nn->l1_bytes = 0;
@@ -255,7 +287,7 @@ int fulmine_nn_read_program(struct fulmine_nn *nn, const struct fulmine_model *m
 		struct fulmine_nn_layer layer;
 
 		nn_read_layer(&layer, nn->layers, nn->header->format, i);
-		if (!tensor_suits(&nn->tensors[i + 1], nn->header->scratch_bytes) ||
+		if (!tensor_suits(nn, &nn->tensors[i + 1]) ||
 		    !layer_suits(nn, &layer, i, weights_bytes, &steps_left)) {
 			return -EBADMSG;
 		}

@@ -12,6 +12,8 @@
 #define NN_MAX_SIDE  65535
 #define NN_BLOCK     16
 #define NN_NO_TENSOR (-1)
+/* In a tensor's offset: the rest of it counts from the start of the network's part of L1. */
+#define NN_IN_L1 (1u << 30)
 
 enum nn_engine {
 	NN_HWCE,
@@ -19,6 +21,8 @@ enum nn_engine {
 	NN_COPY,
 	NN_RESHAPE,
 	NN_MOVE,
+	NN_DOT,
+	NN_DEPTHWISE,
 };
 
 enum nn_pooling {
@@ -204,15 +208,31 @@ static inline bool nn_is_vector(const struct fulmine_nn_tensor *tensor)
 	return tensor->height == 1 && tensor->width == 1;
 }
 
+static inline bool nn_in_l1(const struct fulmine_nn_tensor *tensor)
+{
+	return (tensor->offset & NN_IN_L1) != 0;
+}
+
+/* These engines read the source's bricks themselves, and need no planes. */
+static inline bool nn_on_dsp(const struct fulmine_nn_layer *layer)
+{
+	return layer->engine == NN_DOT || layer->engine == NN_DEPTHWISE;
+}
+
 static inline bool nn_filters(const struct fulmine_nn_layer *layer)
 {
-	return layer->engine == NN_HWCE || layer->engine == NN_CORES;
+	return layer->engine == NN_HWCE || layer->engine == NN_CORES || nn_on_dsp(layer);
+}
+
+static inline int32_t nn_slots(const struct fulmine_nn_layer *layer)
+{
+	return nn_on_dsp(layer) ? 1 : 2;
 }
 
 /* What its buffers take of L1, from `l1_offset` on. */
 static inline int32_t nn_l1_bytes(const struct fulmine_nn_layer *layer)
 {
-	return layer->raw_bytes + layer->sums_bytes + 2 * layer->slot_bytes;
+	return layer->raw_bytes + layer->sums_bytes + nn_slots(layer) * layer->slot_bytes;
 }
 
 /* In flash each tile of outputs has so many chunks of weights, and then its scales. */

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 #include "step.h"
 
+#include "dot.h"
 #include "move.h"
 
 struct nn_work fulmine_nn_work(const struct fulmine_nn *nn, const struct fulmine_nn_layer *layer,
@@ -29,6 +30,12 @@ struct nn_work fulmine_nn_work(const struct fulmine_nn *nn, const struct fulmine
 static struct nn_range share(int32_t number, int32_t part, int32_t whole)
 {
 	return (struct nn_range){number * part, nn_min(part, whole - number * part)};
+}
+
+static struct nn_span span_of(const struct fulmine_nn_tensor *tensor, struct nn_range channels,
+			      struct nn_range rows)
+{
+	return nn_in_l1(tensor) ? nn_whole_span(tensor) : fulmine_nn_span(tensor, channels, rows);
 }
 
 static void find_inputs(struct nn_step *step, int32_t chunk)
@@ -99,8 +106,14 @@ void fulmine_nn_step(const struct nn_work *work, int32_t number, struct nn_step 
 		read = (struct nn_range){0, work->source->height};
 	} else if (layer->engine == NN_MOVE) {
 		read = fulmine_nn_move_chunk(step, chunk);
+	} else if (nn_on_dsp(layer)) {
+		step->plane_height = read.count = (step->height - 1) * rows->step + rows->taps;
+		step->plane_width = (step->width - 1) * columns->step + columns->taps;
 	}
-	step->span = fulmine_nn_span(work->source, step->inputs, read);
+	step->span = span_of(work->source, step->inputs, read);
+	/* A band's tiles read the same bricks, if they all filter the whole input in one step. */
+	step->brings = !nn_in_l1(work->source) &&
+		       (tile == 0 || !work->filters || work->chunks > 1 || layer->groups > 1);
 }
 
 struct nn_slot fulmine_nn_slot(const struct nn_step *step)
@@ -111,7 +124,9 @@ struct nn_slot fulmine_nn_slot(const struct nn_step *step)
 		.weights = layer->slot_bytes - step->work->scales_bytes - layer->chunk_bytes,
 	};
 
-	if (step->work->filters) {
+	if (nn_on_dsp(layer)) {
+		slot.planes_end = FULMINE_CLUSTER_HARTS * fulmine_nn_patch_bytes(step);
+	} else if (step->work->filters) {
 		slot.planes_end = nn_whole_blocks((uint64_t)step->planes * step->plane_height *
 						  step->plane_width * sizeof(int16_t));
 		slot.filter_count = (uint64_t)step->planes *
@@ -130,14 +145,14 @@ bool fulmine_nn_batch(const struct nn_step *step, int32_t number, struct nn_batc
 		.outputs = share(number, work->layer->batch, step->outputs.count),
 	};
 	batch->outputs.first += step->outputs.first;
-	batch->stored = fulmine_nn_span(work->output, batch->outputs, step->rows);
+	batch->stored = span_of(work->output, batch->outputs, step->rows);
 	if (work->residual != NULL) {
 		struct nn_range channels = batch->outputs;
 		struct nn_range rows =
 			nn_is_vector(work->residual) ? (struct nn_range){0, 1} : step->kept;
 
 		channels.first -= work->layer->residual_channel;
-		batch->added = fulmine_nn_span(work->residual, channels, rows);
+		batch->added = span_of(work->residual, channels, rows);
 	}
 	return batch->outputs.count > 0;
 }

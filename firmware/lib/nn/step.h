@@ -27,6 +27,7 @@ struct nn_step {
 	const struct nn_work *work;
 	bool first; /* of its tile */
 	bool last;
+	bool brings; /* its bricks: they are neither a tensor of L1 nor left from the step before */
 
 	/* The tile. Its rows come from pooling `kept`, which are every `skip`th row of the sums. */
 	struct nn_range outputs;
@@ -46,7 +47,7 @@ struct nn_step {
 	uint32_t weights_offset;
 };
 
-/* What a step keeps in its slot of L1, as offsets. The planes are at 0. */
+/* What a step keeps in its slot of L1, as offsets. The planes, or the harts' patches, are at 0. */
 struct nn_slot {
 	uint64_t filters; /* the weights as HWCE takes them; the same as `weights` if they are so */
 	uint64_t weights; /* followed by the scales, which end the slot */
@@ -60,6 +61,12 @@ struct nn_batch {
 	struct nn_span stored;
 	struct nn_span added;
 };
+
+/* A step takes a tensor of L1 where it lies, as one span. Any other passes through a buffer. */
+static inline int32_t nn_buffer_bytes(const struct nn_span *span)
+{
+	return span->tensor == NULL || nn_in_l1(span->tensor) ? 0 : nn_span_bytes(span);
+}
 
 struct nn_work fulmine_nn_work(const struct fulmine_nn *nn, const struct fulmine_nn_layer *layer,
 			       uint32_t number);

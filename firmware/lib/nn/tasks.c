@@ -3,56 +3,16 @@
 
 #include <string.h>
 
+#include "pixels.h"
+
 /* Up to this shift, one product and its rounding stay within 32 bits. */
 #define NARROW_MAX_QF 30
 
 /* A hart's stack is small and outlasts the task, so none keeps an array of values there. */
 
-/* The pixels n of `count` for which start + n * step lies in 0 to size - 1. */
-static struct nn_range inside(int32_t start, int32_t step, int32_t size, int32_t count)
-{
-	int32_t first = nn_max(-start, 0);
-	int32_t end = nn_max(size - start, 0);
-
-	if (step > 1) {
-		first = nn_parts(first, step);
-		end = nn_parts(end, step);
-	}
-	first = nn_min(first, count);
-	end = nn_min(end, count);
-	return (struct nn_range){first, nn_max(end - first, 0)};
-}
-
 static int32_t plane_start(const struct nn_axis *axis, int32_t plane)
 {
 	return plane / axis->phases * axis->taps * axis->step + plane % axis->phases;
-}
-
-/* Most runs are a pixel or two long, so the compiler may not turn the loop into a call. */
-static int16_t *zeros(int16_t *to, const int16_t *end)
-{
-	for (volatile int16_t *at = to; at < end; at++) {
-		*at = 0;
-	}
-	return (int16_t *)end;
-}
-
-static inline int16_t *pick(int16_t *to, const int16_t *from, int32_t stride, int32_t count)
-{
-	const int16_t *end = to + count;
-
-	for (const int16_t *fours = end - count % 4u; to < fours; to += 4, from += 4 * stride) {
-		int16_t a = from[0], b = from[stride], c = from[2 * stride], d = from[3 * stride];
-
-		to[0] = a;
-		to[1] = b;
-		to[2] = c;
-		to[3] = d;
-	}
-	for (; to < end; from += stride) {
-		*to++ = *from;
-	}
-	return to;
 }
 
 /* Pixels that meet only the zeros of a padded filter are left as they are. */
@@ -66,12 +26,12 @@ static void gather_plane(const struct nn_task *task, int32_t channel, int32_t to
 	int32_t height = step->height + layer->rows.taps - 1;
 	int32_t width = step->width + layer->columns.taps - 1;
 	int32_t stride = layer->columns.step;
-	struct nn_range columns = inside(left, stride, span.width, width);
+	struct nn_range columns = nn_inside(left, stride, span.width, width);
 	struct nn_range rows = {0, 0};
 	struct nn_cursor from = {0};
 
 	if (channel >= 0 && channel < source->channels && columns.count > 0) {
-		rows = inside(top, layer->rows.step, source->height, height);
+		rows = nn_inside(top, layer->rows.step, source->height, height);
 	}
 	if (rows.count > 0) {
 		from = nn_cursor_at(&span, task->raw, channel, top + rows.first * layer->rows.step);
@@ -84,9 +44,10 @@ static void gather_plane(const struct nn_task *task, int32_t channel, int32_t to
 			if (row > 0) {
 				nn_cursor_down(&span, &from, layer->rows.step);
 			}
-			to = pick(zeros(to, to + columns.first), from.row, stride, columns.count);
+			to = nn_pick(nn_zeros(to, to + columns.first), from.row, stride,
+				     columns.count);
 		}
-		zeros(to, plane + width);
+		nn_zeros(to, plane + width);
 		plane += step->plane_width;
 	}
 }

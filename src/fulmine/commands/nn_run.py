@@ -1,46 +1,88 @@
 """`fulmine nn run`: a compiled network on the user's inputs."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from fulmine import model
+from fulmine.emulators.base import Emulator
 from fulmine_base.errors import InputError
+from fulmine_base.progress import say
+
+if TYPE_CHECKING:
+    from fulmine.nn.graph import Array
+    from fulmine.nn.program import Program
+
+_INPUT_HELP = "A photo, a .npy file or a folder of them; or a recording, as CSV, WAV or EDF."
 
 
 def run(
     file: Annotated[Path, typer.Argument(metavar="MODEL")],
-    source: Annotated[
-        Path, typer.Argument(metavar="INPUT", help="A photo, a .npy file, or a folder of them.")
-    ],
+    source: Annotated[Path, typer.Argument(metavar="INPUT", help=_INPUT_HELP)],
+    emulator: Annotated[
+        Emulator | None, typer.Option(help="Run it on the chip, and give its time and energy.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead.")] = False,
 ) -> None:
-    """Run a compiled network on the host. A node gives the same bits."""
-    from fulmine.nn import samples
-    from fulmine.nn.outputs import in_one_step, ranking
-    from fulmine.nn.reference import Reference, to_counts
+    """Run a compiled network on the host, or on the chip. Both give the same bits."""
+    from fulmine.nn.outputs import in_one_step
+    from fulmine.nn.reference import Reference
     from fulmine.nn.soundness import read_program
-    from fulmine_base.progress import say
 
     try:
-        reference = Reference(read_program(model.load(file, model.Kind.NETWORK)))
+        host = Reference(read_program(model.load(file, model.Kind.NETWORK)))
     except ValueError as error:
         raise InputError(f"{file}: {error}") from None
-    program, results = reference.program, []
-    for name, values in samples.read(
-        source, program.tensors[0].shape, say, None, program.interface
-    ):
-        scores = reference.scores(to_counts(values, program.sample_step))
-        top = ranking(program, scores[0])
-        outputs, step = in_one_step(program, reference.outputs(scores)[0])
+    program = host.program
+    names: list[str] = []
+    inputs = _inputs(source, program, names)
+    cost: dict[str, Any] = {}
+    if emulator:
+        from fulmine.launch.session import stop_on_signals
+        from fulmine.measure.network import infer
+
+        stop_on_signals()
+        on_chip, cost = infer(file, program, inputs, emulator)
+
+    results = []
+    for number, (top, counts) in enumerate(on_chip if emulator else map(host.answer, inputs)):
+        outputs, step = in_one_step(program, counts)
         if as_json:
-            results.append({"image": name, "top": top, "outputs": outputs})
+            results.append({"image": names[number], "top": top, "outputs": outputs})
             continue
-        names = program.names
-        best = (f"{n}{f' {names[n]}' if names else ''} ({outputs[n] * step:.4g})" for n in top)
-        print(f"{name}: {', '.join(best)}")
+        labels = program.names
+        best = (f"{n}{f' {labels[n]}' if labels else ''} ({outputs[n] * step:.4g})" for n in top)
+        print(f"{names[number]}: {', '.join(best)}")
     if as_json:
         summary = {"version": 1, "output_step": step, "output_sizes": program.output_sizes}
-        print(json.dumps(summary | {"labels": results}))
+        print(json.dumps(summary | cost | {"labels": results}))
+    elif cost:
+        _print_cost(cost)
+
+
+def _inputs(source: Path, program: "Program", names: list[str]) -> Iterator["Array"]:
+    """As a sensor would give them. Each one's name is appended to `names`."""
+    from fulmine.nn import samples, windows
+    from fulmine.nn.reference import to_counts
+
+    shape, step = program.tensors[0].shape, program.sample_step
+    if windows.is_recording(source):
+        named = windows.read(source, shape, step, say)
+    else:
+        real = samples.read(source, shape, say, None, program.interface)
+        named = ((name, to_counts(values, step)) for name, values in real)
+    for name, counts in named:
+        names.append(name)
+        yield counts
+
+
+def _print_cost(cost: dict[str, Any]) -> None:
+    print(
+        f"An inference takes {cost['cycles']:,} cycles, {cost['modelled_s'] * 1e3:,.2f} ms"
+        f" and {cost['energy_uj']:,.1f} µJ, as modelled at 0.8 V."
+    )
+    units = sorted(cost["units_uj"].items(), key=lambda unit: -unit[1])
+    print("By unit, in µJ:", ", ".join(f"{name} {uj:,.1f}" for name, uj in units if uj >= 0.05))

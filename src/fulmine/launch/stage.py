@@ -15,6 +15,7 @@ from fulmine.feed import Feed, Source
 from fulmine.launch import firmware as baremetal
 from fulmine.launch import west
 from fulmine.launch.image import Image, read_image
+from fulmine.launch.model_use import ignores_model
 from fulmine.launch.options import Options
 from fulmine.tools.files import require_file
 from fulmine.tools.scratch import scratch_folder
@@ -78,6 +79,11 @@ def stage(options: Options, firmware: Path, demo: Demo | None = None) -> Iterato
 
         default = _read_model(reader.default_model(), reader) if reader and not chosen else None
         image = image or read_image(baremetal.build(firmware, options.defines or ()))
+        if chosen and ignores_model(image):
+            raise InputError(
+                f"--model {options.model}: this firmware reads no model from flash,"
+                " since it calls neither fulmine_update_open_model() nor fulmine_update_use_model()"
+            )
         backend(options.emulator).prepare()
         fixed, spare = (chosen or default, None) if demo else (chosen, default)
         yield Staged(options, demo, scratch, image, feed, settings, fixed, spare)

@@ -23,6 +23,7 @@ _ROLES = {_SWITCH: "S", _THREAD_ENTRY: "E", "plic_irq_handler": "D"}
 _KERNEL_THREADS = {"z_main_thread": "main", "z_idle_threads": "idle", "k_sys_work_q": "sysworkq"}
 _DEFINED_THREAD = "_k_thread_obj_"
 _NO_TYPE, _OBJECT, _FUNCTION = range(3)
+_DAMAGE = (ELFError, struct.error, ValueError, OverflowError, OSError)
 
 
 class Symbol(NamedTuple):
@@ -39,7 +40,7 @@ def describe(image: Image) -> bytes:
     rows = {ROM.base: f"F {ROM.base:x} {ROM.size:x} [boot ROM]"}
     others: list[str] = []
     with (
-        suppress(ELFError, struct.error, ValueError, OverflowError, OSError),
+        suppress(*_DAMAGE),
         image.elf.open("rb") as file,
     ):
         elf = ELFFile(file)
@@ -49,6 +50,13 @@ def describe(image: Image) -> bytes:
             rows[each.address] = f"{role} {each.address:x} {each.size:x} {each.name}"
         others = [*_code(elf, image), *_threads(elf, symbols)]
     return "".join(f"{row}\n" for row in [*(rows[at] for at in sorted(rows)), *others]).encode()
+
+
+def function_names(image: Image) -> set[str]:
+    """Empty for a file without symbols, or with damaged ones."""
+    with suppress(*_DAMAGE), image.elf.open("rb") as file:
+        return {each.name for each in _symbols(ELFFile(file)) if each.kind == _FUNCTION}
+    return set()
 
 
 def functions(elf: ELFFile) -> list[Symbol]:

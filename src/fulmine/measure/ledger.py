@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from fulmine.feed import Feed
 from fulmine.launch.execute import execute
 from fulmine.launch.options import Options
 from fulmine.launch.session import require_success
@@ -56,8 +57,11 @@ class Measurement:
         return Cost.of(self.ledger["regions"][region])
 
 
-def measure(firmware: Path, options: Options) -> Measurement:
-    """Run an image, an app's folder or a sample at full speed. It must exit with 0."""
+def measure(firmware: Path, options: Options, feed: Feed | None = None) -> Measurement:
+    """Run an image, an app's folder or a sample at full speed. It must exit with 0.
+
+    `feed` is for an input that is ready to play, in place of the options'.
+    """
     options = replace(options, full_speed=True)
     console = bytearray()
     line_ends: list[float] = []
@@ -67,6 +71,6 @@ def measure(firmware: Path, options: Options) -> Measurement:
         line_ends.extend([time.monotonic()] * text.count(b"\n"))
 
     with stage(options, firmware) as staged:
-        outcome = execute(staged, output=note)
+        outcome = execute(replace(staged, feed=feed or staged.feed), output=note)
     require_success(outcome, options)
     return Measurement(outcome.ledger, console.decode(errors="replace"), line_ends)

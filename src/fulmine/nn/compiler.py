@@ -11,8 +11,9 @@ import onnx
 
 from fulmine.nn import cost, formats, samples, soundness
 from fulmine.nn.graph import Array, Network, Shape
-from fulmine.nn.plan import plan
-from fulmine.nn.program import MAX_NAME_BYTES, Interface, Mode, Program
+from fulmine.nn.photos import takes_photos
+from fulmine.nn.plan import Plan, plan
+from fulmine.nn.program import MAX_NAME_BYTES, Interface, Layer, Memory, Program
 from fulmine.nn.quantise import Calibration, quantise
 from fulmine_base.errors import InputError
 
@@ -31,10 +32,14 @@ class LayerReport:
     shape: Shape
     multiplications: int
     flash_bytes: int
+    memory: Memory
+    """Where its result lies."""
+    result_bytes: int
     fram_bytes: int
     l1_bytes: int
     cycles: int
     seconds: float
+    energy_uj: float
     error: float
 
 
@@ -98,29 +103,41 @@ def compile_network(
         say("Warning: 4-bit weights ruin a network that was not trained for them.")
     if (error := max(errors[output.tensor - 1] for output in program.outputs)) > _WORRYING_ERROR:
         say(f"Warning: the outputs differ from the float network's by {error:.0%}.")
-    first = program.tensors[0]
-    cycles = cost.input_cycles(first)
-    seconds = cycles / cost.HERTZ[Mode.CRY_CNN_SW]
-    name = network.nodes[0].name
-    rows = [LayerReport(name, "input", shape, 0, 0, first.size, 0, round(cycles), seconds, 0)]
-    for node, estimate, error in zip(network.nodes[1:], planned.estimates, errors, strict=True):
-        layer, output = estimate.layer, estimate.output
-        size = f" {layer.filter_size}×{layer.filter_size}" if layer.filter_size else ""
-        rows.append(
-            LayerReport(
-                name=node.name,
-                engine=layer.engine.name + size if size else layer.engine.name.lower(),
-                shape=output.shape,
-                multiplications=node.multiplications,
-                flash_bytes=layer.flash_bytes(program.tensors[layer.source], output),
-                fram_bytes=output.size,
-                l1_bytes=layer.l1_bytes,
-                cycles=round(estimate.cycles),
-                seconds=estimate.seconds,
-                error=error,
-            )
+    return Compiled(program, _reports(network, planned, program, errors))
+
+
+def _reports(
+    network: Network, planned: Plan, program: Program, errors: Sequence[float]
+) -> list[LayerReport]:
+    costs = [cost.of_input(program.tensors[0]), *(each.cost for each in planned.estimates)]
+    for each in program.outputs:
+        costs[each.tensor] += cost.of_output(program.tensors[each.tensor], each)
+    rows = zip(
+        network.nodes, (None, *program.layers), program.tensors, costs, (0, *errors), strict=True
+    )
+    return [
+        LayerReport(
+            name=node.name,
+            engine=_engine_name(layer) if layer else "input",
+            shape=output.shape,
+            multiplications=node.multiplications,
+            flash_bytes=layer.flash_bytes(program.tensors[layer.source], output) if layer else 0,
+            memory=output.memory,
+            result_bytes=output.size,
+            fram_bytes=output.size if output.memory == Memory.FRAM else 0,
+            l1_bytes=layer.l1_bytes if layer else 0,
+            cycles=round(spent.cycles),
+            seconds=spent.seconds,
+            energy_uj=spent.energy_uj,
+            error=error,
         )
-    return Compiled(program, rows)
+        for node, layer, output, spent, error in rows
+    ]
+
+
+def _engine_name(layer: Layer) -> str:
+    size = layer.filter_size
+    return f"{layer.engine.name} {size}×{size}" if size else layer.engine.name.lower()
 
 
 def _by_channel(option: str, values: Sequence[float], shape: Shape) -> Array:
@@ -160,7 +177,7 @@ def _calibration(
         return inputs
     if source is not None:
         return [samples.as_maps(item, shape, interface) for item in _selection(source, most)]
-    if not samples.takes_photos(shape):
+    if not takes_photos(shape):
         raise InputError("this network takes no pictures, so it needs --calibrate with .npy files")
     say("Calibrating on three stock photos. Give --calibrate pictures like yours for less error.")
     return samples.stock_photos(shape)[:most]

@@ -13,6 +13,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from fulmine.nn.compiler import Compiled
+from fulmine.nn.program import OWN_L2_BYTES, Memory
 from fulmine.readers.text import open_text
 from fulmine_base import outputs
 from fulmine_base.errors import InputError
@@ -58,11 +59,15 @@ def summary(compiled: Compiled) -> dict[str, Any]:
     return {
         "layers": [asdict(layer) for layer in layers],
         "flash_bytes": len(program.weights),
-        "fram_bytes": program.scratch_bytes,
-        "l1_bytes": max(layer.l1_bytes for layer in layers),
+        "fram_bytes": program.reach(Memory.FRAM),
+        "l2_bytes": program.reach(Memory.L2),
+        "l1_bytes": max(
+            program.reach(Memory.L1), *(each.l1_offset + each.l1_bytes for each in program.layers)
+        ),
         "multiplications": sum(layer.multiplications for layer in layers),
         "cycles": sum(layer.cycles for layer in layers),
         "seconds": sum(layer.seconds for layer in layers),
+        "energy_uj": sum(layer.energy_uj for layer in layers),
         "error": layers[-1].error,
         "sample_step": program.sample_step,
         "output_step": min(output.step for output in program.outputs),
@@ -74,9 +79,9 @@ def print_table(compiled: Compiled) -> None:
     columns = {
         "multiplications": ("MACs", ","),
         "flash_bytes": ("flash B", ","),
-        "fram_bytes": ("FRAM B", ","),
         "l1_bytes": ("L1 B", ","),
         "cycles": ("cycles", ","),
+        "energy_uj": ("µJ", ",.1f"),
         "error": ("error", ".2%"),
     }
     numbers = (
@@ -84,17 +89,23 @@ def print_table(compiled: Compiled) -> None:
         for key, (title, form) in columns.items()
     )
     first = Column("layer", "network", overflow="fold")
-    table = Table(first, "engine", "result", *numbers, box=box.SIMPLE, show_footer=True)
+    table = Table(first, "engine", "result", "in", *numbers, box=box.SIMPLE, show_footer=True)
     for layer in total["layers"]:
         figures = (format(layer[key], form) for key, (_, form) in columns.items())
-        table.add_row(
-            Text(layer["name"]), layer["engine"], "×".join(map(str, layer["shape"])), *figures
-        )
+        shape = "×".join(map(str, layer["shape"]))
+        table.add_row(Text(layer["name"]), layer["engine"], shape, layer["memory"], *figures)
     # No figure may be cut short, even if the terminal has to wrap the lines.
     console = Console(file=sys.stdout, width=_WIDE_ENOUGH, highlight=False)
     console.print(table)
     console.print(
-        f"Predicted: {total['seconds'] * 1e3:,.1f} ms an inference at 0.8 V."
+        f"Predicted: {total['seconds'] * 1e3:,.1f} ms and {total['energy_uj']:,.0f} µJ an inference"
+        " at 0.8 V."
         f" One count is {total['sample_step']:.6g} of a sample"
         f" and {total['output_step']:.6g} of an output."
+    )
+    l2, fram = total["l2_bytes"], total["fram_bytes"]
+    lent = l2 and compiled.program.scratch_bytes > OWN_L2_BYTES
+    console.print(
+        f"Partial results take {l2:,} bytes of L2 and {fram:,} of FRAM."
+        + (" Lend that L2 as the option `l2` of fulmine_nn_load(), or FRAM stands in." * bool(lent))
     )

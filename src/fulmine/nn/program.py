@@ -5,7 +5,8 @@ import math
 import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, fields
-from enum import IntEnum
+from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -31,6 +32,17 @@ L1_BYTES = 58 << 10
 """The rest holds the workers' stacks and the tile of Zephyr's crypto driver."""
 SCRATCH_BYTES = (2048 - 64) << 10
 """The rest of FRAM is the outbox."""
+L2_BYTES = 128 << 10
+"""The most of L2 that a network is planned for. What an application does not lend is in FRAM."""
+OWN_L2_BYTES = 2 * STAGE_BYTES
+"""A network that needs no more has no use for two of the buffers, and keeps its tensors there."""
+IN_L1 = 1 << 30
+"""In a tensor's offset: the rest of it counts from the start of the network's part of L1."""
+
+DOT_LANES = 4
+"""The weights in a word of the engine DOT, and the outputs that it makes at a time."""
+DOT_MIN_QF, DSP_MAX_QF = 8, 30
+DEPTHWISE_TAPS = 3
 
 SCALE = np.dtype([("bias", "<i4"), ("multiplier", "<i2"), ("shift", "<u2")])
 """One channel's `(value * multiplier + bias) >> shift`."""
@@ -51,6 +63,15 @@ class Engine(IntEnum):
     COPY = 2
     RESHAPE = 3
     MOVE = 4
+    # These two use the harts' DSP instructions, on 8-bit weights. They round once a chunk.
+    DOT = 5
+    DEPTHWISE = 6
+
+
+class Memory(StrEnum):
+    L1 = "L1"
+    L2 = "L2"
+    FRAM = "FRAM"
 
 
 class Pooling(IntEnum):
@@ -93,7 +114,11 @@ def whole_blocks(size: int) -> int:
 
 @dataclass(frozen=True)
 class Tensor:
-    """Maps of int16 in FRAM, cut into bricks of whole rows. A brick is one XTS data unit."""
+    """Maps of int16, cut into bricks of whole rows.
+
+    In L2 or FRAM, which share their offsets, a brick is one XTS data unit. A tensor in L1 is one
+    plain brick.
+    """
 
     channels: int
     height: int
@@ -114,6 +139,17 @@ class Tensor:
     def size(self) -> int:
         bricks = parts(self.channels, self.brick_channels) * parts(self.height, self.brick_rows)
         return bricks * self.brick_bytes
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.size
+
+    @cached_property
+    def memory(self) -> Memory:
+        """Where it lies, if the application lends the network L2."""
+        if self.offset & IN_L1:
+            return Memory.L1
+        return Memory.L2 if self.end <= L2_BYTES else Memory.FRAM
 
 
 @dataclass(frozen=True)
@@ -191,7 +227,16 @@ class Layer:
 
     @property
     def filters(self) -> bool:
-        return self.engine in (Engine.HWCE, Engine.CORES)
+        return self.engine in (Engine.HWCE, Engine.CORES) or self.on_dsp
+
+    @property
+    def on_dsp(self) -> bool:
+        return self.engine in (Engine.DOT, Engine.DEPTHWISE)
+
+    @property
+    def slots(self) -> int:
+        """The DSP engines gather nothing ahead, so they need no double buffer."""
+        return 1 if self.on_dsp else 2
 
     @property
     def planes(self) -> int:
@@ -213,7 +258,16 @@ class Layer:
 
     @property
     def l1_bytes(self) -> int:
-        return self.raw_bytes + self.sums_bytes + 2 * self.slot_bytes
+        return self.raw_bytes + self.sums_bytes + self.slots * self.slot_bytes
+
+    def weights_bytes(self, groups: int, outputs: int, inputs: int) -> int:
+        """Of a chunk, with so many outputs and inputs in each of its groups."""
+        depth = inputs * self.planes * self.rows.taps * self.columns.taps
+        if self.engine == Engine.DEPTHWISE:
+            return groups * outputs * depth
+        if self.engine == Engine.DOT:
+            return groups * parts(outputs, DOT_LANES) * parts(depth, DOT_LANES) * DOT_LANES**2
+        return 2 * groups * parts(outputs, self.lanes) * depth
 
     def chunks(self, source: Tensor) -> int:
         """The steps that one tile of the output takes."""
@@ -321,7 +375,11 @@ class Program:
 
     @property
     def scratch_bytes(self) -> int:
-        return max(tensor.offset + tensor.size for tensor in self.tensors)
+        return max(tensor.end for tensor in self.tensors if tensor.memory != Memory.L1)
+
+    def reach(self, memory: Memory) -> int:
+        """The end of the highest tensor in a memory."""
+        return max((t.end & ~IN_L1 for t in self.tensors if t.memory == memory), default=0)
 
     def units(self) -> Iterator[int]:
         yield BLOCK

@@ -1,6 +1,6 @@
 """A compiled network on the host, in the integers of the chip: a node gives the same bits.
 
-It knows nothing of tiles. Maps come in batches, as N×C×H×W.
+Of tiles it knows only where the DSP engines round. Maps come in batches, as N×C×H×W.
 """
 
 from collections.abc import Iterator
@@ -11,9 +11,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from fulmine.core import hwce
-from fulmine.nn import curves, moves, outputs, weights
+from fulmine.nn import curves, floats, moves, outputs, weights
 from fulmine.nn.floats import placed, pool_windows, window
-from fulmine.nn.graph import Array, Pool
+from fulmine.nn.graph import Array, Node, Pool, Shape
 from fulmine.nn.integers import INT16, scaled
 from fulmine.nn.program import (
     NO_TENSOR,
@@ -33,6 +33,10 @@ class Parameters:
     taps: Array  # or a move's table
     scales: Array
     curves: Array
+
+
+Answer = tuple[list[int], list[int]]
+"""What `fulmine_nn_classify` gives: the best classes, and every output."""
 
 
 def to_counts(values: Array, sample_step: float) -> Array:
@@ -73,6 +77,20 @@ def _on_cores(layer: Layer, planes: Array, taps: Array) -> Array:
     return total.transpose(0, 3, 1, 2).astype(np.int16)
 
 
+def _on_dsp(layer: Layer, shape: Shape, taps: Array, maps: Array) -> Array:
+    """A chunk's sum is exact, as it is in doubles, and is rounded once."""
+    rows, columns = layer.rows, layer.columns
+    first, stride = (0, rows.first, columns.first), (rows.step, columns.step)
+    groups = maps.reshape(len(maps), layer.groups, -1, *maps.shape[2:])
+    total = np.zeros(1, np.int64)
+    for start in range(0, taps.shape[1], layer.tile_inputs):
+        chunk = slice(start, start + layer.tile_inputs)
+        node = Node("", shape, None, taps[:, chunk].astype(float), layer.groups, first, stride)
+        exact = floats.sums(node, groups[:, :, chunk].reshape(len(maps), -1, *maps.shape[2:]))
+        total = (total + ((exact.astype(np.int64) + (1 << layer.qf >> 1)) >> layer.qf)).clip(*INT16)
+    return total.astype(np.int16)
+
+
 def sums(layer: Layer, channels: int, taps: Array, maps: Array) -> Array:
     rows, columns = layer.rows, layer.columns
     shape, step = (channels, rows.length, columns.length), (rows.step, columns.step)
@@ -82,6 +100,8 @@ def sums(layer: Layer, channels: int, taps: Array, maps: Array) -> Array:
         return moves.moved(maps, taps, shape)
     if layer.engine == Engine.COPY:
         return window(maps, (layer.first_channel, rows.first, columns.first), shape, step)
+    if layer.on_dsp:
+        return _on_dsp(layer, shape, taps, maps)
     height, width = (
         axis.sums(axis.length) + (layer.filter_size or axis.taps) - 1 for axis in (rows, columns)
     )
@@ -162,3 +182,8 @@ class Reference:
     def outputs(self, scores: Array) -> Array:
         """What `fulmine_nn_run` gives: counts of each output's step."""
         return outputs.finished(self.program, scores)
+
+    def answer(self, counts: Array) -> Answer:
+        """For one input."""
+        scores = self.scores(counts)
+        return outputs.ranking(self.program, scores[0]), self.outputs(scores)[0].tolist()

@@ -6,28 +6,18 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ImageOps
 
 from fulmine.face import DEFAULT_PHOTO
 from fulmine.nn.graph import Array, Shape
+from fulmine.nn.photos import from_photo, takes_photos
 from fulmine.nn.program import Interface
 from fulmine.readers.photos import photo_files
 from fulmine_base.errors import InputError
-from fulmine_base.photo import open_photo, to_frame
+from fulmine_base.photo import open_photo, read_photo
 
-_MODES = {1: "L", 3: "RGB"}
 _ARRAYS = ".npy"
 _LARGEST = float(np.finfo(np.float32).max)
-
-
-def takes_photos(shape: Shape) -> bool:
-    return shape[0] in _MODES and min(shape[1:]) > 1
-
-
-def from_photo(photo: Image.Image, shape: Shape) -> Array:
-    """Pixels as C×H×W: the camera's frame, scaled if the network takes another size."""
-    frame = to_frame(photo).resize(shape[:0:-1], Image.Resampling.BICUBIC)
-    return np.stack([np.asarray(band) for band in frame.convert(_MODES[shape[0]]).split()])
 
 
 def stock_files() -> list[Path]:
@@ -116,7 +106,8 @@ def read(
         try:
             if not takes_photos(shape):
                 raise InputError(f"{path}: not a .npy file, and the network takes no pictures")
-            yield path.name, from_photo(open_photo(path, str(path)), shape)
+            photo, fit = read_photo(path, str(path))
+            yield path.name, from_photo(photo, shape, fit)
             found = True
         except InputError as error:
             if path == source:

@@ -12,6 +12,10 @@ import numpy as np
 from fulmine.nn import curves, moves, outputs
 from fulmine.nn.program import (
     BLOCK,
+    DEPTHWISE_TAPS,
+    DOT_MIN_QF,
+    DSP_MAX_QF,
+    IN_L1,
     L1_BYTES,
     MAX_LAYERS,
     MAX_NAME_BYTES,
@@ -29,6 +33,7 @@ from fulmine.nn.program import (
     Curve,
     Engine,
     Layer,
+    Memory,
     Output,
     Pooling,
     Program,
@@ -63,9 +68,12 @@ def _check_tensor(tensor: Tensor) -> None:
         **dict.fromkeys(("channels", "height", "width"), (1, MAX_SIDE)),
         brick_channels=(1, tensor.channels),
         brick_rows=(1, tensor.height),
-        offset=(0, SCRATCH_BYTES),
     )
-    _within("the end of its result in FRAM", tensor.offset + tensor.size, 0, SCRATCH_BYTES)
+    if tensor.memory == Memory.L1:
+        _fields_within(tensor, offset=(IN_L1, IN_L1 + L1_BYTES - tensor.size))
+    else:
+        _fields_within(tensor, offset=(0, SCRATCH_BYTES))
+        _within("the end of its result in FRAM", tensor.end, 0, SCRATCH_BYTES)
 
 
 def _check_axis(layer: Layer, axis: Axis, result: int) -> None:
@@ -74,7 +82,7 @@ def _check_axis(layer: Layer, axis: Axis, result: int) -> None:
         axis,
         first=(-MAX_SIDE, MAX_SIDE),
         step=(1, MAX_STRIDE),
-        phases=(1, axis.step if layer.filters else 1),
+        phases=(1, axis.step if layer.filters and not layer.on_dsp else 1),
         pieces=(1, _MAX_TAPS if on_hwce else 1),
         taps=(1, layer.filter_size or (_MAX_TAPS if layer.filters else 1)),
         skip=(1, _MAX_SKIP if on_hwce else 1),
@@ -90,6 +98,10 @@ def _check_axis(layer: Layer, axis: Axis, result: int) -> None:
 def _check_fields(layer: Layer, number: int, output: Tensor) -> None:
     sizes = (3, 5) if layer.engine == Engine.HWCE else (0,)
     _require(layer.filter_size in sizes and layer.bits in (16, 8, 4), "no such filter")
+    _require(layer.bits == 8 or not layer.on_dsp, "its engine takes 8-bit weights")
+    if layer.engine == Engine.DEPTHWISE:
+        _require(layer.rows.taps == layer.columns.taps == DEPTHWISE_TAPS, "no such filter")
+    least_qf = DOT_MIN_QF if layer.engine == Engine.DOT else 0
     _check_axis(layer, layer.rows, output.height)
     _check_axis(layer, layer.columns, output.width)
     _fields_within(
@@ -102,7 +114,8 @@ def _check_fields(layer: Layer, number: int, output: Tensor) -> None:
         planes=(1, _MAX_TAPS),
         chunk_bytes=(0, STAGE_BYTES if layer.filters else 0),
         l1_bytes=(0, L1_BYTES),
-        qf=(0, _MAX_QF),
+        l1_offset=(0, L1_BYTES - layer.l1_bytes),
+        qf=(least_qf, DSP_MAX_QF if layer.on_dsp else _MAX_QF),
         residual_multiplier=(-_INT16_MAX, _INT16_MAX),
         residual_shift=(0, MAX_RESIDUAL_SHIFT),
         combining=(0, max(Combining)),
@@ -137,11 +150,13 @@ def _check_shapes(layer: Layer, tensors: Sequence[Tensor], output: Tensor) -> No
     whole_groups = layer.tile_outputs % outputs == 0 and layer.chunks(source) == 1
     fits_group = layer.groups == 1 or outputs % layer.tile_outputs == 0
     _require(whole_groups or fits_group, "a tile straddles two groups")
-    passes = parts(layer.tile_outputs, outputs) * parts(
-        min(layer.tile_outputs, outputs), layer.lanes
+    _require(inputs == 1 or layer.engine != Engine.DEPTHWISE, "its groups have several inputs")
+    weights = layer.weights_bytes(
+        parts(layer.tile_outputs, outputs),
+        min(layer.tile_outputs, outputs),
+        min(layer.tile_inputs, inputs),
     )
-    taps = min(layer.tile_inputs, inputs) * layer.planes * layer.rows.taps * layer.columns.taps
-    _require(2 * passes * taps <= layer.chunk_bytes, "its weights overflow their chunks")
+    _require(weights <= layer.chunk_bytes, "its weights overflow their chunks")
 
 
 def _check_moves(program: Program, layer: Layer, output: Tensor) -> None:
@@ -153,7 +168,8 @@ def _check_moves(program: Program, layer: Layer, output: Tensor) -> None:
     _require(within and reach == (layer.reach_channels, layer.reach_rows), "it moves from nowhere")
 
 
-def _check_output(tensors: Sequence[Tensor], output: Output) -> None:
+def _check_output(program: Program, output: Output) -> None:
+    tensors = program.tensors
     _fields_within(output, tensor=(1, len(tensors) - 1), softmax=(0, max(Softmax)))
     size = math.prod(shape := tensors[output.tensor].shape)
     _fields_within(output, classes=(1, size), class_stride=(1, size))
@@ -161,7 +177,8 @@ def _check_output(tensors: Sequence[Tensor], output: Output) -> None:
     places = np.sort(outputs.positions(shape, output.strides))
     whole = size % (output.classes * output.class_stride) == 0
     _require(whole and np.array_equal(places, np.arange(size)), "an output is out of order")
-    _check_untouched(tensors, output.tensor, len(tensors) - 1)
+    _require(tensors[output.tensor].memory != Memory.L1, "an output lies in L1")
+    _check_untouched(program, output.tensor, len(tensors) - 1)
 
 
 def _check_interface(program: Program) -> None:
@@ -171,12 +188,17 @@ def _check_interface(program: Program) -> None:
     _require(fits and 0 <= given.step < math.inf and given.low < given.high, "its input is unclear")
 
 
-def _check_untouched(tensors: Sequence[Tensor], read: int, output: int) -> None:
-    """No tensor that is made after one may take its place while it is still to be read."""
-    kept = tensors[read]
-    for other in tensors[read + 1 : output + 1]:
-        apart = other.offset >= kept.offset + kept.size or kept.offset >= other.offset + other.size
-        _require(apart, "its input is overwritten in FRAM")
+def _check_untouched(program: Program, read: int, output: int) -> None:
+    """Nothing that comes after a tensor may take its place while it is still to be read."""
+    kept = program.tensors[read]
+    taken = [(other.offset, other.size) for other in program.tensors[read + 1 : output + 1]]
+    if kept.memory == Memory.L1:
+        layers = program.layers[read - 1 : output]
+        _require(all(layer.keeps_l1 for layer in layers[:-1]), "its input is not kept in L1")
+        taken += [(IN_L1 + layer.l1_offset, layer.l1_bytes) for layer in layers]
+    for offset, size in taken:
+        apart = offset >= kept.end or kept.offset >= offset + size
+        _require(apart, f"its input is overwritten in {kept.memory}")
 
 
 def check_program(program: Program, names: Sequence[str] = ()) -> None:
@@ -193,20 +215,21 @@ def check_program(program: Program, names: Sequence[str] = ()) -> None:
                 if layer.engine == Engine.MOVE:
                     _check_moves(program, layer, tensor)
                 for read in {layer.source, layer.residual} - {NO_TENSOR}:
-                    _check_untouched(tensors, read, number)
+                    _check_untouched(program, read, number)
                 placed = layer.weights_offset == offset and layer.chunk_bytes % BLOCK == 0
                 _require(placed, "its weights are out of place")
                 offset += layer.flash_bytes(tensors[layer.source], tensor)
         except ValueError as error:
             raise ValueError(f"at layer {names[number] if names else number}, {error}") from None
 
+    _require(tensors[0].memory != Memory.L1, "its input lies in L1")
     _require(offset == len(program.weights), "its layers do not match its weights")
     scales_bytes = 2 * tensors[0].channels * SCALE.itemsize
     _require(len(program.input_scales) == scales_bytes, "its input's scales do not match the input")
     _check_interface(program)
     _within("the number of outputs", len(program.outputs), 1, MAX_OUTPUTS)
     for output in program.outputs:
-        _check_output(tensors, output)
+        _check_output(program, output)
     steps = (program.sample_step, *(output.step for output in program.outputs))
     _require(all(0 < step < math.inf for step in steps), "its values are too large or too small")
     _require(

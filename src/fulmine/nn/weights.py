@@ -3,12 +3,13 @@
 `taps` is outputs × planes of a group × rows × columns, as `program.Axis` describes.
 """
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from fulmine.nn.graph import Array
-from fulmine.nn.program import SCALE, Layer, Tensor, parts
+from fulmine.nn.program import DOT_LANES, SCALE, Engine, Layer, Tensor, parts
 
 
 def spread(layer: Layer, kernels: Array) -> Array:
@@ -38,18 +39,49 @@ def _units(
         offset += layer.scales_bytes
 
 
+def _dot_order(groups: Array) -> Array:
+    """Groups × outputs × inputs × rows × columns, in words of four weights for four outputs."""
+    filters = np.moveaxis(groups, 2, -1).reshape(*groups.shape[:2], -1)
+    padded = np.pad(filters, [(0, 0), *((0, -size % DOT_LANES) for size in filters.shape[1:])])
+    words = padded.reshape(-1, DOT_LANES, padded.shape[2] // DOT_LANES, DOT_LANES)
+    return words.swapaxes(1, 2).ravel()
+
+
+def _packed(layer: Layer, groups: Array) -> bytes:
+    if layer.on_dsp:
+        return (_dot_order(groups) if layer.engine == Engine.DOT else groups).astype("i1").tobytes()
+    filters = groups.reshape(*groups.shape[:2], -1).astype(np.uint16) & ((1 << layer.bits) - 1)
+    lanes = np.pad(filters, ((0, 0), (0, -groups.shape[1] % layer.lanes), (0, 0)))
+    shifts = (np.arange(layer.lanes, dtype=np.uint16) * layer.bits)[:, None]
+    words = lanes.reshape(-1, layer.lanes, filters.shape[2]) << shifts
+    return bytes(words.sum(axis=1).astype("<u2").tobytes())
+
+
+def _unpacked(layer: Layer, shape: tuple[int, ...], data: memoryview) -> Array:
+    """The inverse of `_packed`, for groups of this shape, but flat."""
+    count = math.prod(shape)
+    if layer.engine == Engine.DEPTHWISE:
+        return np.frombuffer(data, "i1", count)
+    if layer.engine == Engine.DOT:
+        order = _dot_order(np.arange(1, count + 1).reshape(shape))  # the padding goes to 0
+        taps = np.zeros(count + 1, np.int8)
+        taps[order] = np.frombuffer(data, "i1", len(order))
+        return taps[1:]
+    groups, outputs, size = *shape[:2], math.prod(shape[2:])
+    words = np.frombuffer(data, "<i2", groups * parts(outputs, layer.lanes) * size)
+    shifts = (16 - np.arange(1, layer.lanes + 1, dtype=np.int16) * layer.bits)[:, None]
+    lanes = (words.reshape(-1, 1, size) << shifts) >> (16 - layer.bits)
+    return np.asarray(lanes.reshape(groups, -1, size)[:, :outputs].ravel())
+
+
 def pack(layer: Layer, source: Tensor, output: Tensor, taps: Array, scales: Array) -> bytes:
     data = bytearray(layer.flash_bytes(source, output))
-    shifts = (np.arange(layer.lanes, dtype=np.uint16) * layer.bits)[:, None]
     for offset, outputs, planes, in_group in _units(layer, source, output):
         if planes is None:
             unit = scales[outputs].tobytes()
         else:
-            chunk = taps[outputs, planes].astype(np.uint16) & ((1 << layer.bits) - 1)
-            groups = chunk.reshape(-1, in_group, chunk[0].size)
-            lanes = np.pad(groups, ((0, 0), (0, -in_group % layer.lanes), (0, 0)))
-            words = lanes.reshape(-1, layer.lanes, chunk[0].size) << shifts
-            unit = words.sum(axis=1).astype("<u2").tobytes()
+            chunk = taps[outputs, planes]
+            unit = _packed(layer, chunk.reshape(-1, in_group, *chunk.shape[1:]))
         data[offset : offset + len(unit)] = unit
     return bytes(data)
 
@@ -59,15 +91,12 @@ def unpack(layer: Layer, source: Tensor, output: Tensor, weights: bytes) -> tupl
     inputs = source.channels // layer.groups * layer.planes if layer.filters else 0
     taps = np.zeros((output.channels, inputs, layer.rows.taps, layer.columns.taps), np.int16)
     scales = np.zeros(output.channels, SCALE)
-    shifts = (16 - np.arange(1, layer.lanes + 1, dtype=np.int16) * layer.bits)[:, None]
     for offset, outputs, planes, in_group in _units(layer, source, output):
         offset += layer.weights_offset
         if planes is None:
             scales[outputs] = np.frombuffer(weights, SCALE, len(scales[outputs]), offset)
             continue
         chunk = taps[outputs, planes]
-        groups, size = len(chunk) // in_group, chunk[0].size
-        words = np.frombuffer(weights, "<i2", groups * parts(in_group, layer.lanes) * size, offset)
-        lanes = (words.reshape(-1, 1, size) << shifts) >> (16 - layer.bits)
-        chunk[:] = lanes.reshape(groups, -1, size)[:, :in_group].reshape(chunk.shape)
+        shape = (len(chunk) // in_group, in_group, *chunk.shape[1:])
+        chunk[:] = _unpacked(layer, shape, memoryview(weights)[offset:]).reshape(chunk.shape)
     return taps, scales

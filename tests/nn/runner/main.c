@@ -17,12 +17,14 @@ struct data {
 	uint8_t harts;
 	uint8_t software : 1;
 	uint8_t always_switch : 1;
-	uint8_t strip_lines; /* 0 for all at once */
+	uint8_t l2_sixteenths : 5; /* of `spare_l2`, to lend */
+	uint8_t strip_lines;       /* 0 for all at once */
 	int16_t values[];
 };
 
 static struct fulmine_nn nn;
 static int16_t outputs[MAX_OUTPUTS];
+static uint8_t spare_l2[96 * 1024];
 
 #ifdef SCAN_OFFSET
 /* The runtime calls this in every step, so here is a chance to copy both RAMs into flash. */
@@ -56,8 +58,13 @@ void fulmine_cluster_release(void)
 
 static int run(const void *bytes, size_t length, const struct data *data)
 {
-	const struct fulmine_nn_options options = {data->harts, data->software,
-						   data->always_switch};
+	const struct fulmine_nn_options options = {
+		.harts = data->harts,
+		.software = data->software,
+		.always_switch = data->always_switch,
+		.l2 = spare_l2,
+		.l2_bytes = sizeof(spare_l2) / 16 * data->l2_sixteenths,
+	};
 	struct fulmine_model model;
 	int error = fulmine_model_open(&model, bytes, length);
 

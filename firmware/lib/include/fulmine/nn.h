@@ -12,8 +12,8 @@
  * fulmine_nn_run(&nn, outputs, ARRAY_SIZE(outputs));
  * @endcode
  *
- * Weights in flash and partial results in FRAM are plain only in L1. A call takes the cipher, the
- * cluster and up to 58 kB of L1, and gives them back, so the cluster may sleep between calls.
+ * Weights in flash and partial results in L2 or FRAM are plain only in L1. A call takes the cipher,
+ * the cluster and up to 58 kB of L1, and gives them back, so the cluster may sleep between calls.
  * Use a network from one thread at a time, on hart 0.
  */
 
@@ -43,12 +43,19 @@ extern "C" {
 #define FULMINE_NN_STAGE_BYTES (12 * 1024)
 /** @endcond */
 
-/** For comparing costs; the results are the same. Every field may be left zero. */
+/** These change the cost, and never the results. Every field may be left zero. */
 struct fulmine_nn_options {
 	uint8_t harts; /**< 1 to 4; 0 takes all. */
 	bool software; /**< Filter on the cores instead of HWCE. */
 	/** Leave AES's slow mode in every step, as the paper does, and not only where that pays. */
 	bool always_switch;
+	/**
+	 * A buffer in L2 that the network keeps, for partial results that would otherwise go to
+	 * FRAM. The compiler's table says how much it can use. One that needs at most 24 kB needs
+	 * none.
+	 */
+	void *l2;
+	size_t l2_bytes;
 };
 
 /** A loaded network. It holds 36 kB of buffers and must lie in L2, so make it static. */
@@ -65,6 +72,8 @@ struct fulmine_nn {
 	uint32_t parts;
 	/** The value of one count of the first of them. */
 	float output_step;
+	/** The value of one count of an input of samples. */
+	float sample_step;
 	/** Whether its weights are encrypted. Those of a C array are not. */
 	bool sealed;
 	/** It uses FRAM from here to the end. Keep the uplink's `outbox_bytes` below. */
@@ -89,8 +98,14 @@ struct fulmine_nn {
 	uint32_t lines_fed;
 	struct {
 		uint32_t weights[FULMINE_NN_STAGE_BYTES / 4];
-		uint32_t maps[FULMINE_NN_STAGE_BYTES / 4];
-		uint32_t results[FULMINE_NN_STAGE_BYTES / 4];
+		union {
+			struct {
+				uint32_t maps[FULMINE_NN_STAGE_BYTES / 4];
+				uint32_t results[FULMINE_NN_STAGE_BYTES / 4];
+			};
+			/* A network that fits here needs no stages for FRAM. */
+			uint32_t tensors[2 * FULMINE_NN_STAGE_BYTES / 4];
+		};
 	} stage;
 	/** @endcond */
 };
@@ -127,7 +142,8 @@ int fulmine_nn_load(struct fulmine_nn *nn, const struct fulmine_model *model,
 		    const struct fulmine_nn_options *options);
 
 /**
- * Encrypts the input's next lines into FRAM. After the last line, the next call starts afresh.
+ * Encrypts the input's next lines into L2 or FRAM. After the last line, the next call starts
+ * afresh.
  *
  * A picture may come in strips of any height. An input of width 1, which a long signal is, must
  * come in one call.

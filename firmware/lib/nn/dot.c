@@ -1,0 +1,352 @@
+/* SPDX-License-Identifier: Apache-2.0 */
+#include "dot.h"
+
+#include "pixels.h"
+#include "tasks.h"
+
+/* A word has four weights, and the inner loop makes four outputs of two pixels. */
+#define LANES  4
+#define PIXELS 2
+
+/* The products of one sum. */
+static uint64_t depth_of(const struct nn_step *step)
+{
+	const struct fulmine_nn_layer *layer = step->work->layer;
+
+	return (uint64_t)(step->inputs.count / step->groups) * layer->rows.taps *
+	       layer->columns.taps;
+}
+
+static uint64_t words_of(const struct nn_step *step)
+{
+	return (depth_of(step) + LANES - 1) / LANES;
+}
+
+uint64_t fulmine_nn_patch_bytes(const struct nn_step *step)
+{
+	if (step->work->layer->engine == NN_DEPTHWISE) {
+		return nn_whole_blocks(sizeof(int16_t) * (uint64_t)step->plane_height *
+				       step->plane_width);
+	}
+	return nn_min(step->height * step->width, PIXELS) * LANES * sizeof(int16_t) *
+	       words_of(step);
+}
+
+uint64_t fulmine_nn_dot_weights_bytes(const struct nn_step *step)
+{
+	if (step->work->layer->engine == NN_DEPTHWISE) {
+		return step->outputs.count * depth_of(step);
+	}
+	return (uint64_t)step->groups * nn_parts(step->outputs.count / step->groups, LANES) *
+	       LANES * LANES * words_of(step);
+}
+
+/* Goes through the tile's pixels in order, for the channels of one group. */
+struct walk {
+	const struct nn_task *task;
+	int32_t channel;
+	int32_t channels;
+	int32_t first_run; /* the channels that lie in the first one's brick */
+	int32_t words;
+	int32_t row;
+	int32_t column;
+	struct nn_range rows;    /* of the kernel, that lie inside the source */
+	struct nn_cursor cursor; /* at the first of them */
+};
+
+static void enter_row(struct walk *walk)
+{
+	const struct nn_step *step = walk->task->step;
+	const struct nn_axis *axis = &step->work->layer->rows;
+	int32_t top = step->top + walk->row * axis->step;
+
+	walk->rows = nn_inside(top, 1, step->work->source->height, axis->taps);
+	if (walk->rows.count > 0) {
+		walk->cursor = nn_cursor_at(&step->span, walk->task->raw, walk->channel,
+					    top + walk->rows.first);
+	}
+}
+
+/* One place of every channel. */
+static inline int16_t *pick_channels(const struct walk *walk, const struct nn_span *span,
+				     int16_t *to, const int16_t *from)
+{
+	int32_t stride = span->brick_rows * span->width;
+	int32_t run = walk->first_run;
+
+	for (int32_t left = walk->channels;;) {
+		to = nn_pick(to, from, stride, run);
+		if ((left -= run) == 0) {
+			return to;
+		}
+		from += span->bands.count * span->brick_bytes / 2 -
+			((int32_t)span->brick_channels - run) * stride;
+		run = nn_min(left, span->brick_channels);
+	}
+}
+
+/* Every four values become a word of their low bytes and a word of their high ones. */
+static void split_bytes(fulmine_i8x4 *patch, int32_t words)
+{
+	const fulmine_i8x4 lows = {0, 2, 4, 6}, highs = {1, 3, 5, 7};
+
+	for (const fulmine_i8x4 *end = patch + 2 * words; patch < end; patch += 2) {
+		fulmine_i8x4 first = patch[0], second = patch[1];
+
+		patch[0] = fulmine_shuffle2_b(second, lows, first);
+		patch[1] = fulmine_shuffle2_b(second, highs, first);
+	}
+}
+
+/* What the next pixel's kernel covers, by row, column and channel. */
+static __attribute__((noinline)) void take_patch(struct walk *walk, fulmine_i8x4 *patch)
+{
+	const struct nn_step *step = walk->task->step;
+	const struct nn_span *span = &step->span;
+	const struct nn_axis *axis = &step->work->layer->columns;
+	int32_t left = axis->first + walk->column * axis->step;
+	struct nn_range columns = nn_inside(left, 1, span->width, axis->taps);
+	int32_t line = axis->taps * walk->channels;
+	int16_t *to = (int16_t *)patch;
+	int16_t *start = to + walk->rows.first * line + columns.first * walk->channels;
+	struct nn_cursor cursor = walk->cursor;
+
+	for (int32_t rows = columns.count > 0 ? walk->rows.count : 0; rows > 0; start += line) {
+		const int16_t *from = cursor.row + left + columns.first;
+
+		to = nn_zeros(to, start);
+		if (walk->channels == 1) {
+			to = nn_pick(to, from, 1, columns.count);
+		} else {
+			for (const int16_t *end = from + columns.count; from < end; from++) {
+				to = pick_channels(walk, span, to, from);
+			}
+		}
+		if (--rows > 0) {
+			nn_cursor_down(span, &cursor, 1);
+		}
+	}
+	nn_zeros(to, (int16_t *)patch + LANES * walk->words);
+	split_bytes(patch, walk->words);
+	if (++walk->column == step->width && walk->row + 1 < step->height) {
+		walk->column = 0;
+		walk->row++;
+		enter_row(walk);
+	}
+}
+
+/* Some outputs of two pixels, which may be the same one. */
+struct product {
+	const fulmine_i8x4 *patches[PIXELS];
+	const fulmine_i8x4 *weights;
+	int32_t words;
+	int32_t outputs;
+	int16_t *sums;
+	int32_t next; /* from the first pixel's sum to the second's */
+	int32_t area;
+	int32_t half;
+	int32_t shift;
+	bool adds;
+};
+
+/* Bytes, because there is no instruction for halves by bytes, and weights are not widened. */
+#define ACCUMULATE(pixel, n)                                                                       \
+	low##pixel##n = fulmine_sdotusp_b((fulmine_u8x4)low, w##n, low##pixel##n);                 \
+	high##pixel##n = fulmine_sdotsp_b(high, w##n, high##pixel##n)
+#define ACCUMULATE_ALL(pixel)                                                                      \
+	do {                                                                                       \
+		fulmine_i8x4 low = pixel[0], high = pixel[1];                                      \
+		ACCUMULATE(pixel, 0);                                                              \
+		ACCUMULATE(pixel, 1);                                                              \
+		ACCUMULATE(pixel, 2);                                                              \
+		ACCUMULATE(pixel, 3);                                                              \
+		pixel += 2;                                                                        \
+	} while (0)
+#define START(n) int32_t lowa##n = half, higha##n = 0, lowb##n = half, highb##n = 0
+#define STORE(n)                                                                                   \
+	store(y + n * area, next, adds, (higha##n + (lowa##n >> 8)) >> shift,                      \
+	      (highb##n + (lowb##n >> 8)) >> shift)
+
+static inline __attribute__((always_inline)) void store(int16_t *y, int32_t next, bool adds,
+							int32_t a, int32_t b)
+{
+	if (__builtin_expect(adds, false)) {
+		a += y[0];
+		b += y[next];
+	}
+	y[0] = fulmine_clip(a, 16);
+	y[next] = fulmine_clip(b, 16);
+}
+
+/* The inner loop needs every register, so all else is read from `product` when it is needed. */
+static __attribute__((noinline)) void multiply(volatile struct product *product)
+{
+	const fulmine_i8x4 *w = product->weights;
+
+	do {
+		const fulmine_i8x4 *a = product->patches[0], *b = product->patches[1];
+		const fulmine_i8x4 *end = w + LANES * product->words;
+		int32_t half = product->half;
+
+		START(0);
+		START(1);
+		START(2);
+		START(3);
+		do {
+			fulmine_i8x4 w0 = w[0], w1 = w[1], w2 = w[2], w3 = w[3];
+
+			ACCUMULATE_ALL(a);
+			ACCUMULATE_ALL(b);
+			w += LANES;
+		} while (w != end);
+
+		int16_t *y = product->sums;
+		int32_t area = product->area, next = product->next, shift = product->shift;
+		int32_t outputs = product->outputs;
+		bool adds = product->adds;
+
+		STORE(0);
+		if (outputs > 1) {
+			STORE(1);
+		}
+		if (outputs > 2) {
+			STORE(2);
+		}
+		if (outputs > 3) {
+			STORE(3);
+		}
+		if (outputs <= LANES) {
+			return;
+		}
+		product->sums = y + LANES * area;
+		product->outputs = outputs - LANES;
+	} while (true);
+}
+
+/* The harts share blocks of four outputs of two pixels, so that a dense layer keeps all busy. */
+void fulmine_nn_dot(void *argument, unsigned int hart, unsigned int harts)
+{
+	const struct nn_task *task = argument;
+	const struct nn_step *step = task->step;
+	int32_t qf = step->work->layer->qf;
+	int32_t outputs = step->outputs.count / step->groups;
+	int32_t area = step->height * step->width;
+	int32_t blocks = nn_parts(outputs, LANES);
+	int32_t pairs = nn_parts(area, PIXELS);
+	int32_t all = step->groups * pairs * blocks;
+	int32_t first = all * hart / harts;
+	int32_t left = all * (hart + 1) / harts - first;
+	int32_t block = first % blocks, pair = first / blocks % pairs;
+	struct walk walk = {
+		.task = task,
+		.channels = step->inputs.count / step->groups,
+		.words = words_of(step),
+	};
+	fulmine_i8x4 *patch =
+		(fulmine_i8x4 *)task->planes + hart * nn_min(area, PIXELS) * 2 * walk.words;
+	struct product product = {
+		.patches = {patch},
+		.words = walk.words,
+		.area = area,
+		.half = 1 << (qf - 1),
+		.shift = qf - 8,
+		.adds = !step->first,
+	};
+
+	for (int32_t group = first / blocks / pairs; left > 0; group++, pair = 0) {
+		walk.channel = step->inputs.first + group * walk.channels;
+		walk.first_run =
+			nn_min(walk.channels, step->span.brick_channels -
+						      walk.channel % step->span.brick_channels);
+		walk.row = PIXELS * pair / step->width;
+		walk.column = PIXELS * pair % step->width;
+		enter_row(&walk);
+		for (; pair < pairs && left > 0; pair++, block = 0) {
+			int32_t count = nn_min(left, blocks - block);
+
+			product.next = PIXELS * pair + 1 < area;
+			product.patches[1] = patch + product.next * 2 * walk.words;
+			take_patch(&walk, patch);
+			if (product.next) {
+				take_patch(&walk, patch + 2 * walk.words);
+			}
+			product.weights = (const fulmine_i8x4 *)task->weights +
+					  (group * blocks + block) * LANES * walk.words;
+			product.outputs = nn_min(LANES * count, outputs - LANES * block);
+			product.sums = task->sums + (group * outputs + LANES * block) * area +
+				       PIXELS * pair;
+			multiply(&product);
+			left -= count;
+		}
+	}
+}
+
+/* One map, from a plane that has its padding. */
+static __attribute__((noinline)) void filter_3x3(const struct nn_step *step, const int16_t *plane,
+						 const int8_t *w, int16_t *y)
+{
+	const struct fulmine_nn_layer *layer = step->work->layer;
+	const fulmine_i16x2 top = fulmine_pack(w[1], w[0]), middle = fulmine_pack(w[4], w[3]),
+			    bottom = fulmine_pack(w[7], w[6]);
+	const int32_t top_right = w[2], middle_right = w[5], bottom_right = w[8];
+	const int32_t line = step->plane_width, width = step->width;
+	const int32_t across = layer->columns.step, down = layer->rows.step * line;
+	const int32_t qf = layer->qf, half = 1 << qf >> 1;
+	const int16_t *last = y + step->height * width;
+
+	for (int32_t row = 0; y < last; row += down) {
+		const int16_t *end = y + width;
+		int32_t at = row;
+
+		do {
+			const int16_t *a = plane + at, *b = a + line, *c = b + line;
+			int32_t sum = fulmine_sdotsp_h(fulmine_load_h(a), top, half);
+
+			sum = fulmine_sdotsp_h(fulmine_load_h(b), middle, sum);
+			sum = fulmine_sdotsp_h(fulmine_load_h(c), bottom, sum);
+			sum = fulmine_mac(a[2], top_right, sum);
+			sum = fulmine_mac(b[2], middle_right, sum);
+			sum = fulmine_mac(c[2], bottom_right, sum);
+			*y++ = fulmine_clip(sum >> qf, 16);
+			at += across;
+		} while (y != end);
+	}
+}
+
+/* Every channel has its padding in the same places, so a hart writes those zeros once. */
+void fulmine_nn_depthwise(void *argument, unsigned int hart, unsigned int harts)
+{
+	const struct nn_task *task = argument;
+	const struct nn_step *step = task->step;
+	const struct nn_span span = step->span;
+	int32_t left = step->work->layer->columns.first;
+	int32_t line = step->plane_width;
+	struct nn_range columns = nn_inside(left, 1, span.width, line);
+	struct nn_range rows =
+		nn_inside(step->top, 1, step->work->source->height, step->plane_height);
+	int32_t each = step->outputs.count / step->groups;
+	size_t bytes = fulmine_nn_patch_bytes(step);
+	int16_t *plane = task->planes + hart * bytes / sizeof(*plane);
+
+	memset(plane, 0, bytes);
+	for (int32_t map = hart; map < step->outputs.count; map += harts) {
+		if (rows.count > 0 && columns.count > 0) {
+			int32_t channel = step->inputs.first + (each > 1 ? map / each : map);
+			struct nn_cursor from =
+				nn_cursor_at(&span, task->raw, channel, step->top + rows.first);
+			int16_t *to = plane + rows.first * line + columns.first;
+
+			for (int32_t count = rows.count;; to += line) {
+				nn_pick(to, from.row + left + columns.first, 1, columns.count);
+				if (--count == 0) {
+					break;
+				}
+				nn_cursor_down(&span, &from, 1);
+			}
+		}
+		filter_3x3(step, plane,
+			   (const int8_t *)task->weights +
+				   map * NN_DEPTHWISE_TAPS * NN_DEPTHWISE_TAPS,
+			   task->sums + map * step->height * step->width);
+	}
+}

@@ -1,0 +1,80 @@
+"""Where each tensor lies: in L1 or L2 if it fits there, and otherwise in FRAM.
+
+Tensors are known by their numbers. Tensor n is made by node n, and the input is 0.
+"""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from fulmine.nn.graph import Node
+from fulmine.nn.program import L1_BYTES, L2_BYTES, SCRATCH_BYTES
+from fulmine_base.errors import InputError
+
+# The rest of L1 is enough for tiles whose steps cost little more than the largest do.
+_RESIDENT_BYTES = 40 << 10
+
+Spans = Mapping[int, range]
+"""The bytes of each tensor that is in one memory."""
+
+
+class Lives:
+    """When each tensor is needed."""
+
+    def __init__(self, nodes: Sequence[Node], outputs: Collection[Node]) -> None:
+        numbers = {node: number for number, node in enumerate(nodes)}
+        self._names = [node.name for node in nodes]
+        self._ends = {0, *(numbers[node] for node in outputs)}
+        self._last = list(range(len(nodes)))
+        for number, node in enumerate(nodes):
+            for read in filter(None, (node.source, node.residual)):
+                self._last[numbers[read]] = number
+        for node in outputs:
+            self._last[numbers[node]] = len(nodes)
+
+    def during(self, first: int, last: int, spans: Spans) -> dict[int, range]:
+        """Those that any of these nodes must leave alone."""
+        return {n: span for n, span in spans.items() if n <= last and first <= self._last[n]}
+
+    def _fitted(
+        self, order: Iterable[int], sizes: Sequence[int], limit: float, before: Spans
+    ) -> dict[int, range]:
+        """Each as low as those that live at the same time allow, unless it passes the limit."""
+        spans = dict(before)
+        for number in order:
+            alive = self.during(number, self._last[number], spans).values()
+            offset, size = 0, sizes[number]
+            for other in sorted(alive, key=lambda other: other.start):
+                if offset + size > other.start:
+                    offset = max(offset, other.stop)
+            if offset + size <= limit:
+                spans[number] = range(offset, offset + size)
+        return spans
+
+    def in_l1(self, sizes: Sequence[int], barred: Collection[int]) -> Spans:
+        """Those come first that live when most is needed, since L1 is to spare L2."""
+        whole = {number: range(size) for number, size in enumerate(sizes)}
+        needed = [sum(map(len, self.during(n, n, whole).values())) for n in whole]
+        order = sorted(
+            (n for n in whole if n not in self._ends and n not in barred),
+            key=lambda n: (-max(needed[n : self._last[n] + 1]), -sizes[n]),
+        )
+        return self._fitted(order, sizes, _RESIDENT_BYTES, {})
+
+    def room(self, number: int, in_l1: Spans) -> range:
+        """The largest part of L1 that is left for a node's buffers."""
+        taken = sorted(self.during(number, number, in_l1).values(), key=lambda span: span.start)
+        starts, stops = [0, *(s.stop for s in taken)], [*(s.start for s in taken), L1_BYTES]
+        return max(map(range, starts, stops), key=len)
+
+    def outside_l1(self, sizes: Sequence[int], in_l1: Spans) -> Spans:
+        """L2 has the lowest offsets. Raises InputError if even FRAM is too small."""
+        order = sorted((n for n in range(len(sizes)) if n not in in_l1), key=lambda n: -sizes[n])
+        # Tensors that fit L2 go first, unless the gaps that this leaves are too much for FRAM.
+        for first in (self._fitted(order, sizes, L2_BYTES, {}), {}):
+            spans = self._fitted((n for n in order if n not in first), sizes, float("inf"), first)
+            beyond = [number for number in order if spans[number].stop > SCRATCH_BYTES]
+            if not beyond:
+                return spans
+        raise InputError(
+            f"the network does not fit: at {self._names[beyond[0]]!r} its partial results take"
+            f" {spans[beyond[0]].stop:,} bytes, and FRAM has {SCRATCH_BYTES:,} for them"
+        )
