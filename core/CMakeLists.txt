@@ -18,7 +18,7 @@ endif()
 
 set(sources
     chip/access.c chip/chip.c chip/inputs.c chip/lines.c chip/pace.c chip/report.c chip/rom.c chip/snapshot.c
-    chip/stock.c chip/turns.c
+    chip/part.c chip/stock.c chip/turns.c
     faults/deadlock.c faults/races.c faults/report.c faults/stacks.c faults/traps.c
     harts/blocks.c harts/counters.c harts/decode.c harts/dsp.c harts/feed.c harts/tlib.c
     jobs/banks.c jobs/events.c jobs/jobs.c
@@ -57,8 +57,8 @@ if(FULMINE_TESTS)
   add_library(test_support STATIC tests/support/bench.c tests/support/program.c)
   target_include_directories(test_support PUBLIC src tests/support)
   target_link_libraries(test_support PUBLIC fulmine OpenSSL::Crypto cmocka m)
-  foreach(name aes banks conv facv feed hask jobs ledger memory pace persistence pipeline power
-               recryptor sensors sponge timer traffic)
+  foreach(name aes banks conv facv feed hask jobs ledger memory pace part persistence pipeline
+               power recryptor sensors sponge timer traffic)
     add_executable(test_${name} tests/test_${name}.c)
     target_link_libraries(test_${name} test_support)
     add_test(NAME test_${name} COMMAND test_${name})

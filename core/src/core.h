@@ -160,8 +160,13 @@ struct fulmine_chip {
 		uint64_t sent, lost, waiting;
 	} outbox;
 	uint32_t guest_errors;
-	/* Room for an engine's input and output, and for anything that the uDMA moves. */
-	uint8_t scratch[FULMINE_L2_SIZE];
+	/* Set if the chip only houses one engine, as a part of another platform: chip/part.c. */
+	struct {
+		struct device *engine;
+		bool (*is_memory)(void *context, uint32_t address, uint32_t length);
+	} part;
+	/* Room for what the uDMA moves, and for the ten buffers of a part's job and a margin. */
+	uint8_t scratch[MAX(FULMINE_L2_SIZE, 11 * FULMINE_L1_SIZE)];
 };
 
 #define FOR_EACH_DEVICE(each, chip)                                                                \
@@ -223,6 +228,21 @@ static inline bool in_l2(uint32_t address, uint64_t length)
 {
 	return within(address, length, FULMINE_L2_BASE, FULMINE_L2_SIZE);
 }
+
+/* Whether HWCRYPT and HWCE can work on this buffer. */
+static inline bool engines_reach(const struct fulmine_chip *chip, uint32_t address, uint64_t length)
+{
+	if (chip->part.engine == NULL) {
+		return in_l1(address, length);
+	}
+	return length <= FULMINE_L1_SIZE && address + length - 1 <= UINT32_MAX &&
+	       chip->part.is_memory(chip->host.context, address, (uint32_t)length);
+}
+
+/* The reason for FULMINE_JOB_ERROR_ADDRESS, which ends with the literal `rest`. */
+#define OUT_OF_REACH(chip, rest)                                                                   \
+	((chip)->part.engine == NULL ? "buffers must lie in L1" rest                               \
+				     : "buffers must have 64 kB at most, and lie in memory" rest)
 
 /* The bytes from this address to the end of its memory, or 0 where there is none. */
 static inline uint32_t room_at(uint32_t address)

@@ -32,7 +32,7 @@ public class Device : IDoubleWordPeripheral, IKnownSize
     {
     }
 
-    private static unsafe NativeCore.Window Find(string name)
+    internal static unsafe NativeCore.Window Find(string name)
     {
         for (var index = 0u; NativeCore.fulmine_chip_window(index) is var window && window != null; index++)
         {
@@ -47,6 +47,3 @@ public class Device : IDoubleWordPeripheral, IKnownSize
     private readonly Chip chip;
     private readonly uint origin;
 }
-
-/// <summary>The cipher engine: AES-128 in ECB and XTS, and the Keccak-f[400] sponge.</summary>
-public sealed class HWCRYPT(Chip chip) : Device(chip, "hwcrypt");

@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 namespace Antmicro.Renode.Peripherals.Fulmine;
 
 /// <summary>The declarations of chip.h, feed.h and tlib.h in core/include/fulmine.</summary>
-internal static unsafe class NativeCore
+internal static unsafe partial class NativeCore
 {
     static NativeCore() => NativeLibrary.SetDllImportResolver(typeof(NativeCore).Assembly, Resolve);
 

@@ -1,6 +1,7 @@
 """Runs the suites through `fulmine robot`, once, and reports each Robot test as one here."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -10,12 +11,30 @@ from support.cli import descendants, fulmine, read_until, started, wait_until_go
 
 pytestmark = pytest.mark.slow
 
-SUITES = Path(__file__).with_name("suites")
-NAMES = [test.full_name for test in api.TestSuiteBuilder().build(SUITES).all_tests]
+ROOT = Path(__file__).parents[2]
+SUITES = Path(__file__).with_name("suites"), ROOT / "samples/zephyr/parts/parts.robot"
+NAMES = [test.full_name for test in api.TestSuiteBuilder().build(*SUITES).all_tests]
 
 
 def robot(folder, *arguments):
     return fulmine("robot", *arguments, cwd=folder)
+
+
+def build_for_miv(elf):
+    """The twin of Zephyr's sample, with picolibc's own start-up code and nothing of our board."""
+    hal = ROOT / "firmware/hal"
+    argv = ["riscv64-unknown-elf-gcc", "-march=rv32im", "-mabi=ilp32", "--specs=picolibc.specs"]
+    argv += ["-O2", "-Wall", "-Werror", "-DFULMINE_HAL_PARTS", "-o", elf]
+    argv += ["-I", hal / "include", "-I", ROOT / "regs/include"]
+    argv += ["-Wl,--defsym=__flash=0x60000000,--defsym=__ram=0x80000000"]
+    argv += [
+        Path(__file__).parent / "parts/main.c",
+        hal / "hwce.c",
+        hal / "hwcrypt.c",
+        hal / "job.c",
+    ]
+    subprocess.run(argv, check=True)
+    return elf
 
 
 def run_suites(folder, app):
@@ -23,8 +42,9 @@ def run_suites(folder, app):
     samples.write_text("a,b\n1,-2\n3,-4\n")
     variables = {"ECHO": app("echo"), "SENDER": app("sender"), "SAMPLES": samples}
     variables["COUNTER"] = app("counter")
+    variables["ELF"] = build_for_miv(folder / "parts.elf")
     options = [f"--variable={name}:{value}" for name, value in variables.items()]
-    done = robot(folder, "--renode", "--log=NONE", "--report=NONE", *options, SUITES)
+    done = robot(folder, "--renode", "--log=NONE", "--report=NONE", *options, *SUITES)
     assert "[ ERROR ]" not in done.stderr
     return {
         test.full_name: test for test in api.ExecutionResult(folder / "output.xml").suite.all_tests

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <fulmine/conv.h>
@@ -113,13 +114,13 @@ static uint64_t weights_extent(const struct job *job)
 	return (passes(job) - 1) * job->weight_stride + job->size * job->size * sizeof(int16_t);
 }
 
-static bool maps_suit(uint32_t address, const struct maps *maps)
+static bool maps_suit(const struct fulmine_chip *chip, uint32_t address, const struct maps *maps)
 {
-	return in_l1(address, extent(maps)) &&
+	return engines_reach(chip, address, extent(maps)) &&
 	       (address | maps->line_stride | maps->feature_stride) % 2 == 0;
 }
 
-static bool buffers_suit(const struct job *job)
+static bool buffers_suit(const struct fulmine_chip *chip, const struct job *job)
 {
 	bool has_y_in = !(job->config & FULMINE_HWCE_CONFIG_NO_Y_IN);
 	bool has_output = false;
@@ -128,14 +129,14 @@ static bool buffers_suit(const struct job *job)
 		if (job->y_out[lane] == 0) {
 			continue;
 		}
-		if (!maps_suit(job->y_out[lane], &job->y_maps) ||
-		    (has_y_in && !maps_suit(job->y_in[lane], &job->y_maps))) {
+		if (!maps_suit(chip, job->y_out[lane], &job->y_maps) ||
+		    (has_y_in && !maps_suit(chip, job->y_in[lane], &job->y_maps))) {
 			return false;
 		}
 		has_output = true;
 	}
-	return has_output && maps_suit(job->x, &job->x_maps) &&
-	       in_l1(job->weights, weights_extent(job)) &&
+	return has_output && maps_suit(chip, job->x, &job->x_maps) &&
+	       engines_reach(chip, job->weights, weights_extent(job)) &&
 	       (job->weights | job->weight_stride) % 2 == 0;
 }
 
@@ -153,9 +154,9 @@ static bool check(struct device *device, const struct job *job, const uint32_t *
 		return job_fail(device, FULMINE_JOB_ERROR_LENGTH,
 				"the shapes of x and y disagree, or are empty or too large");
 	}
-	if (!buffers_suit(job)) {
+	if (!buffers_suit(device->chip, job)) {
 		return job_fail(device, FULMINE_JOB_ERROR_ADDRESS,
-				"buffers must lie in L1, at even addresses");
+				OUT_OF_REACH(device->chip, ", at even addresses"));
 	}
 	return true;
 }
@@ -230,20 +231,63 @@ static void trigger(struct device *device)
 	claim(device, &job);
 }
 
-/* A job works on a copy of its parts of L1, each at its own offset in the scratch buffer. */
-static uint8_t *copy_of(struct fulmine_chip *chip, uint32_t address)
+/* A job works on copies of its buffers, which overlap just as those do. NULL where it has none. */
+struct copies {
+	uint8_t *x;
+	uint8_t *weights;
+	uint8_t *y_in[MAX_LANES];
+	uint8_t *y_out[MAX_LANES];
+};
+
+struct buffer {
+	uint64_t address;
+	uint64_t length;
+	uint8_t **copy;
+};
+
+static int by_address(const void *a, const void *b)
 {
-	return chip->scratch + (address - FULMINE_L1_BASE);
+	uint64_t first = ((const struct buffer *)a)->address;
+	uint64_t second = ((const struct buffer *)b)->address;
+
+	return (first > second) - (first < second);
 }
 
-static void fetch(struct fulmine_chip *chip, uint32_t address, uint64_t length)
+/* Packs them into the scratch buffer. y_out is read too, for the gaps between its lines. */
+static void fetch(struct fulmine_chip *chip, const struct job *job, struct copies *copies)
 {
-	if (address != 0) {
-		memory_read(chip, address, copy_of(chip, address), (uint32_t)length);
+	struct buffer buffers[2 + 2 * MAX_LANES] = {
+		{job->x, extent(&job->x_maps), &copies->x},
+		{job->weights, weights_extent(job), &copies->weights},
+	};
+	size_t count = 2;
+
+	for (size_t lane = 0; lane < MAX_LANES; lane++) {
+		if (job->y_in[lane] != 0) {
+			buffers[count++] = (struct buffer){job->y_in[lane], extent(&job->y_maps),
+							   &copies->y_in[lane]};
+		}
+		if (job->y_out[lane] != 0) {
+			buffers[count++] = (struct buffer){job->y_out[lane], extent(&job->y_maps),
+							   &copies->y_out[lane]};
+		}
+	}
+	qsort(buffers, count, sizeof(buffers[0]), by_address);
+
+	uint8_t *next = chip->scratch;
+	uint64_t fetched = 0; /* the address that `next` stands for */
+
+	for (const struct buffer *each = buffers; each < buffers + count; each++) {
+		uint64_t from = MAX(fetched, each->address);
+
+		fetched = MAX(from, each->address + each->length);
+		*each->copy = next - (from - each->address);
+		memory_read(chip, (uint32_t)from, next, (uint32_t)(fetched - from));
+		next += fetched - from;
 	}
 }
 
-static void run_feature(struct fulmine_chip *chip, const struct job *job, uint32_t feature)
+static void run_feature(const struct copies *copies, const struct job *job, uint32_t feature)
 {
 	uint32_t offset = feature * job->y_maps.feature_stride;
 	struct fulmine_conv_pass pass = {
@@ -260,16 +304,15 @@ static void run_feature(struct fulmine_chip *chip, const struct job *job, uint32
 	};
 
 	for (uint32_t input = 0; input < job->x_maps.count; input++) {
-		pass.x = copy_of(chip, job->x + input * job->x_maps.feature_stride);
-		pass.weights = copy_of(chip, job->weights + (feature * job->x_maps.count + input) *
-								    job->weight_stride);
+		pass.x = copies->x + input * job->x_maps.feature_stride;
+		pass.weights = copies->weights +
+			       (feature * job->x_maps.count + input) * job->weight_stride;
 		for (size_t lane = 0; lane < MAX_LANES; lane++) {
-			uint32_t from = input == 0 ? job->y_in[lane] : job->y_out[lane];
+			uint8_t *out = copies->y_out[lane];
+			uint8_t *in = input == 0 ? copies->y_in[lane] : out;
 
-			pass.y_in[lane] = from != 0 ? copy_of(chip, from + offset) : NULL;
-			pass.y_out[lane] = job->y_out[lane] != 0
-						   ? copy_of(chip, job->y_out[lane] + offset)
-						   : NULL;
+			pass.y_in[lane] = in != NULL ? in + offset : NULL;
+			pass.y_out[lane] = out != NULL ? out + offset : NULL;
 		}
 		fulmine_conv(&pass);
 	}
@@ -279,21 +322,16 @@ static void hwce_finish(struct device *device, uint32_t slot)
 {
 	struct fulmine_chip *chip = device->chip;
 	const struct job *job = &((struct hwce *)device->state)->queue[slot];
-	uint32_t y_extent = (uint32_t)extent(&job->y_maps);
+	struct copies copies = {0};
 
-	fetch(chip, job->x, extent(&job->x_maps));
-	fetch(chip, job->weights, weights_extent(job));
-	for (size_t lane = 0; lane < MAX_LANES; lane++) {
-		fetch(chip, job->y_in[lane], y_extent);
-		fetch(chip, job->y_out[lane], y_extent); /* for the gaps between its lines */
-	}
+	fetch(chip, job, &copies);
 	for (uint32_t feature = 0; feature < job->y_maps.count; feature++) {
-		run_feature(chip, job, feature);
+		run_feature(&copies, job, feature);
 	}
 	for (size_t lane = 0; lane < MAX_LANES; lane++) {
 		if (job->y_out[lane] != 0) {
-			memory_write(chip, job->y_out[lane], copy_of(chip, job->y_out[lane]),
-				     y_extent);
+			memory_write(chip, job->y_out[lane], copies.y_out[lane],
+				     (uint32_t)extent(&job->y_maps));
 		}
 	}
 }

@@ -113,13 +113,14 @@ static bool settings_suit(const struct job *job)
 	       (is_sponge(job) && fulmine_sponge_supports(rate_bits(job), rounds(job)));
 }
 
-static bool buffers_suit(const struct job *job)
+static bool buffers_suit(const struct fulmine_chip *chip, const struct job *job)
 {
 	bool has_output = !aead_with(job, AAD);
 
 	return (job->length == 0 ||
-		(in_l1(job->src, job->length) && (!has_output || in_l1(job->dst, job->length)))) &&
-	       (!aead_with(job, LAST) || in_l1(job->tag, TAG_SIZE));
+		(engines_reach(chip, job->src, job->length) &&
+		 (!has_output || engines_reach(chip, job->dst, job->length)))) &&
+	       (!aead_with(job, LAST) || engines_reach(chip, job->tag, TAG_SIZE));
 }
 
 /* One round of AES, or a few of Keccak, would give a secret key away. */
@@ -166,8 +167,8 @@ static bool check(struct device *device, struct job *job)
 		return job_fail(device, FULMINE_JOB_ERROR_LENGTH,
 				"the length does not suit the operation");
 	}
-	if (!buffers_suit(job)) {
-		return job_fail(device, FULMINE_JOB_ERROR_ADDRESS, "buffers must lie in L1");
+	if (!buffers_suit(device->chip, job)) {
+		return job_fail(device, FULMINE_JOB_ERROR_ADDRESS, OUT_OF_REACH(device->chip, ""));
 	}
 	if (!key_suits(job)) {
 		return job_fail(

@@ -19,13 +19,4 @@ zephyr_link_libraries_ifdef(CONFIG_FULMINE_STACK_GUARD -Wl,--wrap=arch_new_threa
 # Zephyr drops the value that main() returns, and has no hook after it.
 zephyr_link_libraries_ifdef(CONFIG_FULMINE_EXIT_AFTER_MAIN -Wl,--wrap=main)
 
-if(ZEPHYR_TOOLCHAIN_VARIANT STREQUAL "cross-compile")
-  # Debian's GCC 12 picks its RV64 libraries when -march ends in _zicsr_zifencei. In version 2.2
-  # of the ISA those two are part of I, so the short name says the same.
-  set(isa -march=rv32imac -misa-spec=2.2)
-  zephyr_compile_options(${isa})
-  zephyr_link_libraries(${isa})
-  zephyr_ld_options(-Wl,--no-warn-rwx-segments)
-endif()
-
 set(SOC_LINKER_SCRIPT ${ZEPHYR_BASE}/include/zephyr/arch/riscv/common/linker.ld CACHE INTERNAL "")

@@ -17,11 +17,7 @@ def write(folder: Path) -> Path:
 
 
 def _device(name: str, window: memory_map.Range) -> str:
-    named = name == "hwcrypt"
-    lines = [f"{name}: Fulmine.{name.upper() if named else 'Device'} @ sysbus {window.base:#x}"]
-    lines.append("chip: chip")
-    if not named:
-        lines.append(f'window: "{name}"')
+    lines = [f"{name}: Fulmine.Device @ sysbus {window.base:#x}", "chip: chip", f'window: "{name}"']
     if window.irq:
         lines.append(f"-> plic@{window.irq}")
     return "\n    ".join(lines) + "\n"
