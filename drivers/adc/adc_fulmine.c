@@ -8,19 +8,27 @@
 #define DT_DRV_COMPAT fulmine_adc
 
 #include <zephyr/kernel.h>
+#include <zephyr/logging/log.h>
 
 #include <fulmine/drivers/adc.h>
 #include <fulmine/hal/adc.h>
+#include <fulmine/instance.h>
 #include <fulmine/sleep.h>
 
-#define BASE DT_INST_REG_ADDR(0)
+LOG_MODULE_REGISTER(adc_fulmine, CONFIG_ADC_LOG_LEVEL);
 
 #define MICROSECOND_MILLIHERTZ 1000000000U
 
-static K_SEM_DEFINE(lock, 1, 1);
-static K_SEM_DEFINE(finished, 0, 1);
+struct adc_fulmine_config {
+	uintptr_t base;
+	void (*connect_irq)(void);
+};
 
-static struct {
+struct adc_fulmine_data {
+	struct k_sem lock;
+	struct k_sem finished;
+	/* A bit for each channel that was set up so. */
+	uint32_t differential;
 	uint32_t job;
 	/* Whether the job is that of fulmine_adc_start(). */
 	bool streaming;
@@ -34,197 +42,276 @@ static struct {
 #ifdef CONFIG_ADC_ASYNC
 	bool asynchronous;
 	struct k_poll_signal *signal;
+	struct k_work background;
+	const struct device *dev;
 #endif
-} adc;
+};
 
-static int start_job(void *samples, uint32_t frames)
+static uintptr_t base_of(const struct device *dev)
 {
-	int error = fulmine_hal_adc_start(samples, frames);
+	return ((const struct adc_fulmine_config *)dev->config)->base;
+}
 
-	adc.job = fulmine_hal_job_last(BASE);
+static bool has_input(const struct device *dev)
+{
+	if (fulmine_adc_channels(dev) == 0) {
+		LOG_ERR("%s: the run has no samples; give it --input", dev->name);
+		return false;
+	}
+	return true;
+}
+
+static int start_job(const struct device *dev, void *samples, uint32_t frames)
+{
+	struct adc_fulmine_data *adc = dev->data;
+	int error = fulmine_hal_adc_start_at(base_of(dev), samples, frames);
+
+	adc->job = fulmine_hal_job_last(base_of(dev));
 	return error;
 }
 
 /* At full speed the job is done already, so the interrupt is enabled only for a real wait. */
-static int await_job(k_timeout_t timeout)
+static int await_job(const struct device *dev, k_timeout_t timeout)
 {
+	struct adc_fulmine_data *adc = dev->data;
 	k_timepoint_t end = sys_timepoint_calc(timeout);
 
-	while (!fulmine_hal_job_done(BASE, adc.job)) {
-		fulmine_hal_job_irq_enable(BASE, FULMINE_JOB_IRQ_ENABLE_ONE);
-		if (fulmine_sleep_on(&finished, sys_timepoint_timeout(end)) != 0) {
+	while (!fulmine_hal_job_done(base_of(dev), adc->job)) {
+		fulmine_hal_job_irq_enable(base_of(dev), FULMINE_JOB_IRQ_ENABLE_ONE);
+		if (fulmine_sleep_on(&adc->finished, sys_timepoint_timeout(end)) != 0) {
 			return -EAGAIN;
 		}
 	}
 	return 0;
 }
 
-static int start_sampling(void)
+static void *job_buffer(const struct adc_fulmine_data *adc)
 {
-	return start_job((uint8_t *)adc.sequence.buffer + adc.index * adc.frame_size,
-			 adc.frames_per_job);
+	return (uint8_t *)adc->sequence.buffer + adc->index * adc->frame_size;
+}
+
+static bool is_wide(const struct adc_sequence *sequence)
+{
+	return sequence->resolution > 16;
+}
+
+/* The uDMA saturates to 16 or 32 bits with a sign. This narrows its samples to any other range. */
+static void saturate(const struct adc_fulmine_data *adc)
+{
+	const struct adc_sequence *sequence = &adc->sequence;
+	size_t channels = POPCOUNT(sequence->channels);
+	int16_t *narrow = job_buffer(adc);
+	int32_t *wide = job_buffer(adc);
+	uint32_t left = sequence->channels;
+
+	if (sequence->resolution % 16 == 0) {
+		return;
+	}
+	for (size_t column = 0; column < channels; column++, left &= left - 1) {
+		bool has_sign = (adc->differential & LSB_GET(left)) != 0;
+		int32_t highest = BIT_MASK(sequence->resolution - has_sign);
+		int32_t lowest = has_sign ? -highest - 1 : 0;
+
+		for (size_t i = column; i < adc->frames_per_job * channels; i += channels) {
+			if (is_wide(sequence)) {
+				wide[i] = CLAMP(wide[i], lowest, highest);
+			} else {
+				narrow[i] = CLAMP(narrow[i], lowest, highest);
+			}
+		}
+	}
+}
+
+static int start_sampling(const struct device *dev)
+{
+	struct adc_fulmine_data *adc = dev->data;
+
+	return start_job(dev, job_buffer(adc), adc->frames_per_job);
 }
 
 /* Takes a finished job of the sequence. -EINPROGRESS if it has started another. */
 static int continue_sequence(const struct device *dev)
 {
-	if (fulmine_hal_adc_collect(adc.job, NULL) < adc.frames_per_job) {
+	struct adc_fulmine_data *adc = dev->data;
+
+	if (fulmine_hal_adc_collect_at(base_of(dev), adc->job, NULL) < adc->frames_per_job) {
 		return -ENODATA;
 	}
-	if (adc.options.callback == NULL) {
+	saturate(adc);
+	if (adc->options.callback == NULL) {
 		return 0;
 	}
-	enum adc_action action = adc.options.callback(dev, &adc.sequence, adc.index);
+	enum adc_action action = adc->options.callback(dev, &adc->sequence, adc->index);
 
 	if (action == ADC_ACTION_FINISH ||
-	    (action != ADC_ACTION_REPEAT && adc.index++ == adc.options.extra_samplings)) {
+	    (action != ADC_ACTION_REPEAT && adc->index++ == adc->options.extra_samplings)) {
 		return 0;
 	}
-	int error = start_sampling();
+	int error = start_sampling(dev);
 
 	return error != 0 ? error : -EINPROGRESS;
 }
 
-static bool is_period(uint32_t interval_us)
+static bool is_period(const struct device *dev, uint32_t interval_us)
 {
-	uint32_t period = MICROSECOND_MILLIHERTZ / fulmine_hal_adc_rate_millihertz();
+	uint32_t period = MICROSECOND_MILLIHERTZ / fulmine_hal_adc_rate_millihertz_at(base_of(dev));
 
 	/* Rounded either way. */
 	return interval_us == period || interval_us == period + 1;
 }
 
-static int start_sequence(const struct adc_sequence *sequence)
+static int start_sequence(const struct device *dev, const struct adc_sequence *sequence)
 {
-	uint32_t channels = fulmine_hal_adc_channels();
+	struct adc_fulmine_data *adc = dev->data;
 
-	adc.sequence = *sequence;
-	adc.options = (struct adc_sequence_options){0};
+	adc->sequence = *sequence;
+	adc->options = (struct adc_sequence_options){0};
 	if (sequence->options != NULL) {
-		adc.options = *sequence->options;
-		adc.sequence.options = &adc.options;
+		adc->options = *sequence->options;
+		adc->sequence.options = &adc->options;
 	}
-	if (channels == 0) {
+	if (!has_input(dev)) {
 		return -ENODEV;
 	}
-	if ((sequence->resolution != 16 && sequence->resolution != 32) || sequence->channels == 0 ||
-	    find_msb_set(sequence->channels) > channels) {
+	if (!IN_RANGE(sequence->resolution, 8, 32)) {
+		LOG_ERR("%s: the resolution is 8 to 32 bits", dev->name);
+		return -EINVAL;
+	}
+	if (!IN_RANGE(find_msb_set(sequence->channels), 1, fulmine_adc_channels(dev))) {
+		LOG_ERR("%s: the mask %#x does not suit the input's %u channels", dev->name,
+			sequence->channels, fulmine_adc_channels(dev));
 		return -EINVAL;
 	}
 	if (sequence->oversampling != 0 ||
-	    (adc.options.interval_us != 0 && !is_period(adc.options.interval_us))) {
+	    (adc->options.interval_us != 0 && !is_period(dev, adc->options.interval_us))) {
+		LOG_ERR("%s: it samples once in each period of the input", dev->name);
 		return -ENOTSUP;
 	}
-	uint32_t frames = 1U + adc.options.extra_samplings;
+	uint32_t frames = 1U + adc->options.extra_samplings;
 
-	adc.frame_size = POPCOUNT(sequence->channels) * sequence->resolution / 8;
-	if (sequence->buffer_size < frames * adc.frame_size) {
+	adc->frame_size = POPCOUNT(sequence->channels) *
+			  (is_wide(sequence) ? sizeof(int32_t) : sizeof(int16_t));
+	if (sequence->buffer_size < frames * adc->frame_size) {
+		LOG_ERR("%s: the buffer needs %zu bytes", dev->name, frames * adc->frame_size);
 		return -ENOMEM;
 	}
-	adc.frames_per_job = adc.options.callback != NULL ? 1 : frames;
-	adc.index = 0;
-	fulmine_hal_adc_enable(sequence->channels, sequence->resolution == 32);
-	return start_sampling();
+	adc->frames_per_job = adc->options.callback != NULL ? 1 : frames;
+	adc->index = 0;
+	fulmine_hal_adc_enable_at(base_of(dev), sequence->channels, is_wide(sequence));
+	return start_sampling(dev);
 }
 
 static int adc_fulmine_read(const struct device *dev, const struct adc_sequence *sequence)
 {
-	k_sem_take(&lock, K_FOREVER);
-	int error = start_sequence(sequence);
+	struct adc_fulmine_data *adc = dev->data;
+
+	k_sem_take(&adc->lock, K_FOREVER);
+	int error = start_sequence(dev, sequence);
 
 	if (error == 0) {
 		do {
-			await_job(K_FOREVER);
+			await_job(dev, K_FOREVER);
 			error = continue_sequence(dev);
 		} while (error == -EINPROGRESS);
 	}
-	k_sem_give(&lock);
+	k_sem_give(&adc->lock);
 	return error;
 }
 
 #ifdef CONFIG_ADC_ASYNC
 static void continue_in_background(struct k_work *work)
 {
+	struct adc_fulmine_data *adc = CONTAINER_OF(work, struct adc_fulmine_data, background);
+	const struct device *dev = adc->dev;
 	int result = -EINPROGRESS;
 
-	if (!adc.asynchronous) {
+	if (!adc->asynchronous) {
 		return;
 	}
-	while (result == -EINPROGRESS && fulmine_hal_job_done(BASE, adc.job)) {
-		result = continue_sequence(DEVICE_DT_INST_GET(0));
+	while (result == -EINPROGRESS && fulmine_hal_job_done(base_of(dev), adc->job)) {
+		result = continue_sequence(dev);
 	}
 	if (result == -EINPROGRESS) {
-		fulmine_hal_job_irq_enable(BASE, FULMINE_JOB_IRQ_ENABLE_ONE);
+		fulmine_hal_job_irq_enable(base_of(dev), FULMINE_JOB_IRQ_ENABLE_ONE);
 		return;
 	}
-	adc.asynchronous = false;
-	if (adc.signal != NULL) {
-		k_poll_signal_raise(adc.signal, result);
+	adc->asynchronous = false;
+	if (adc->signal != NULL) {
+		k_poll_signal_raise(adc->signal, result);
 	}
-	k_sem_give(&lock);
+	k_sem_give(&adc->lock);
 }
-
-static K_WORK_DEFINE(background, continue_in_background);
 
 static int adc_fulmine_read_async(const struct device *dev, const struct adc_sequence *sequence,
 				  struct k_poll_signal *signal)
 {
-	k_sem_take(&lock, K_FOREVER);
-	int error = start_sequence(sequence);
+	struct adc_fulmine_data *adc = dev->data;
+
+	k_sem_take(&adc->lock, K_FOREVER);
+	int error = start_sequence(dev, sequence);
 
 	if (error != 0) {
-		k_sem_give(&lock);
+		k_sem_give(&adc->lock);
 		return error;
 	}
-	adc.signal = signal;
-	adc.asynchronous = true;
-	k_work_submit(&background);
+	adc->signal = signal;
+	adc->asynchronous = true;
+	k_work_submit(&adc->background);
 	return 0;
 }
 #endif /* CONFIG_ADC_ASYNC */
 
-static void adc_fulmine_isr(const void *unused)
+static void adc_fulmine_isr(const struct device *dev)
 {
-	ARG_UNUSED(unused);
-	fulmine_hal_job_irq_enable(BASE, 0);
-	fulmine_hal_job_irq_clear(BASE);
-	k_sem_give(&finished);
+	struct adc_fulmine_data *adc = dev->data;
+
+	fulmine_hal_job_irq_enable(base_of(dev), 0);
+	fulmine_hal_job_irq_clear(base_of(dev));
+	k_sem_give(&adc->finished);
 #ifdef CONFIG_ADC_ASYNC
-	if (adc.asynchronous) {
-		k_work_submit(&background);
+	if (adc->asynchronous) {
+		k_work_submit(&adc->background);
 	}
 #endif
 }
 
 static int adc_fulmine_channel_setup(const struct device *dev, const struct adc_channel_cfg *cfg)
 {
-	uint32_t channels = fulmine_hal_adc_channels();
+	struct adc_fulmine_data *adc = dev->data;
 
-	if (channels == 0) {
+	if (!has_input(dev)) {
 		return -ENODEV;
 	}
-	/* The samples are the input's own numbers, with no analogue stage to set. */
-	if (cfg->channel_id >= channels || cfg->gain != ADC_GAIN_1 ||
-	    cfg->reference != ADC_REF_INTERNAL || cfg->acquisition_time != ADC_ACQ_TIME_DEFAULT) {
+	if (cfg->channel_id >= fulmine_adc_channels(dev)) {
+		LOG_ERR("%s: the input has no channel %u", dev->name, cfg->channel_id);
 		return -EINVAL;
 	}
+	/* The samples are the input's own numbers, with no analogue stage to set. */
+	if (cfg->gain != ADC_GAIN_1 || cfg->reference != ADC_REF_INTERNAL ||
+	    cfg->acquisition_time != ADC_ACQ_TIME_DEFAULT) {
+		LOG_ERR("%s: a channel has ADC_GAIN_1, ADC_REF_INTERNAL and ADC_ACQ_TIME_DEFAULT",
+			dev->name);
+		return -EINVAL;
+	}
+	WRITE_BIT(adc->differential, cfg->channel_id, cfg->differential);
 	return 0;
 }
 
 uint32_t fulmine_adc_channels(const struct device *dev)
 {
-	return fulmine_hal_adc_channels();
+	return fulmine_hal_adc_channels_at(base_of(dev));
 }
 
 uint32_t fulmine_adc_rate_millihertz(const struct device *dev)
 {
-	return fulmine_hal_adc_rate_millihertz();
+	return fulmine_hal_adc_rate_millihertz_at(base_of(dev));
 }
 
 size_t fulmine_adc_descriptor(const struct device *dev, void *descriptor, size_t size)
 {
 	/* Reading it takes a pair of registers. */
 	k_sched_lock();
-	size_t length = fulmine_hal_adc_descriptor(descriptor, size);
+	size_t length = fulmine_hal_adc_descriptor_at(base_of(dev), descriptor, size);
 
 	k_sched_unlock();
 	return length;
@@ -233,49 +320,70 @@ size_t fulmine_adc_descriptor(const struct device *dev, void *descriptor, size_t
 int fulmine_adc_start(const struct device *dev, uint64_t channels, int16_t *samples,
 		      uint32_t frames)
 {
-	if (fulmine_hal_adc_channels() == 0) {
+	struct adc_fulmine_data *adc = dev->data;
+
+	if (!has_input(dev)) {
 		return -ENODEV;
 	}
-	k_sem_take(&lock, K_FOREVER);
-	fulmine_hal_adc_enable(channels, false);
-	int error = start_job(samples, frames);
+	k_sem_take(&adc->lock, K_FOREVER);
+	fulmine_hal_adc_enable_at(base_of(dev), channels, false);
+	int error = start_job(dev, samples, frames);
 
-	adc.streaming = error == 0;
+	adc->streaming = error == 0;
 	if (error != 0) {
-		k_sem_give(&lock);
+		k_sem_give(&adc->lock);
 	}
 	return error;
 }
 
 int fulmine_adc_wait(const struct device *dev, k_timeout_t timeout, uint64_t *first)
 {
-	if (!adc.streaming) {
+	struct adc_fulmine_data *adc = dev->data;
+
+	if (!adc->streaming) {
 		return -EINVAL;
 	}
-	if (await_job(timeout) != 0) {
+	if (await_job(dev, timeout) != 0) {
 		return -EAGAIN;
 	}
-	int frames = fulmine_hal_adc_collect(adc.job, first);
+	int frames = fulmine_hal_adc_collect_at(base_of(dev), adc->job, first);
 
-	adc.streaming = false;
-	k_sem_give(&lock);
+	adc->streaming = false;
+	k_sem_give(&adc->lock);
 	return frames;
 }
 
 static int adc_fulmine_init(const struct device *dev)
 {
-	IRQ_CONNECT(DT_INST_IRQN(0), DT_INST_IRQ(0, priority), adc_fulmine_isr, NULL, 0);
-	irq_enable(DT_INST_IRQN(0));
+	struct adc_fulmine_data *adc = dev->data;
+	const struct adc_fulmine_config *config = dev->config;
+
+	k_sem_init(&adc->lock, 1, 1);
+	k_sem_init(&adc->finished, 0, 1);
+#ifdef CONFIG_ADC_ASYNC
+	k_work_init(&adc->background, continue_in_background);
+	adc->dev = dev;
+#endif
+	config->connect_irq();
 	return 0;
 }
 
-static DEVICE_API(adc, adc_fulmine_api) = {
-	.channel_setup = adc_fulmine_channel_setup,
-	.read = adc_fulmine_read,
-#ifdef CONFIG_ADC_ASYNC
-	.read_async = adc_fulmine_read_async,
-#endif
-};
+/* Zephyr keeps the reference with the operations, so each instance has its own. */
+#define ADC_FULMINE_DEFINE(inst)                                                                   \
+	BUILD_ASSERT(IN_RANGE(DT_INST_PROP(inst, vref_mv), 1, UINT16_MAX),                         \
+		     "vref-mv is out of range");                                                   \
+	FULMINE_IRQ_CONNECTOR_DEFINE(inst, adc_fulmine_isr)                                        \
+	static DEVICE_API(adc, api_##inst) = {                                                     \
+		.channel_setup = adc_fulmine_channel_setup,                                        \
+		.read = adc_fulmine_read,                                                          \
+		.ref_internal = DT_INST_PROP(inst, vref_mv),                                       \
+		IF_ENABLED(CONFIG_ADC_ASYNC, (.read_async = adc_fulmine_read_async, ))};           \
+	static const struct adc_fulmine_config config_##inst = {                                   \
+		.base = DT_INST_REG_ADDR(inst),                                                    \
+		.connect_irq = FULMINE_IRQ_CONNECTOR(inst),                                        \
+	};                                                                                         \
+	static struct adc_fulmine_data data_##inst;                                                \
+	DEVICE_DT_INST_DEFINE(inst, adc_fulmine_init, NULL, &data_##inst, &config_##inst,          \
+			      POST_KERNEL, CONFIG_ADC_INIT_PRIORITY, &api_##inst);
 
-DEVICE_DT_INST_DEFINE(0, adc_fulmine_init, NULL, NULL, NULL, POST_KERNEL, CONFIG_ADC_INIT_PRIORITY,
-		      &adc_fulmine_api);
+DT_INST_FOREACH_STATUS_OKAY(ADC_FULMINE_DEFINE)

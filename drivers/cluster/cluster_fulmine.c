@@ -3,14 +3,21 @@
 #define DT_DRV_COMPAT fulmine_event_unit
 
 #include <zephyr/kernel.h>
+#include <zephyr/logging/log.h>
 
 #include <fulmine/drivers/cluster.h>
 #include <fulmine/hal/cluster.h>
 #include <fulmine/l1_layout.h>
 #include <fulmine/sleep.h>
 
+LOG_MODULE_REGISTER(cluster_fulmine, CONFIG_FULMINE_CLUSTER_LOG_LEVEL);
+
 #define WAKE_IRQ DT_INST_IRQN(0)
 
+/* The boot ROM knows this one event unit, and <fulmine/port/cluster.h> names no device. */
+BUILD_ASSERT(DT_NUM_INST_STATUS_OKAY(DT_DRV_COMPAT) == 1 &&
+		     DT_INST_REG_ADDR(0) == FULMINE_EVENT_UNIT_BASE,
+	     "The harts have one event unit, which cannot move");
 BUILD_ASSERT(WAKE_IRQ == FULMINE_HAL_WAKE_IRQ);
 BUILD_ASSERT(CONFIG_FULMINE_CLUSTER_STACK_SIZE % 16 == 0);
 
@@ -35,9 +42,11 @@ static void sleep_on_wake_line(void)
 static int claim(fulmine_task task, unsigned int harts)
 {
 	if (task == NULL || !IN_RANGE(harts, 1, FULMINE_CLUSTER_HARTS)) {
+		LOG_ERR("A fork needs a task, and 1 to %d harts", FULMINE_CLUSTER_HARTS);
 		return -EINVAL;
 	}
 	if (k_is_in_isr()) {
+		LOG_ERR("An interrupt handler cannot fork");
 		return -EPERM;
 	}
 	if (forker == k_current_get()) {
@@ -75,6 +84,7 @@ static int cluster_fork(const struct device *dev, fulmine_task task, void *argum
 static int cluster_join(const struct device *dev)
 {
 	if (k_is_in_isr() || forker != k_current_get()) {
+		LOG_ERR("This thread has no fork to join");
 		return -EINVAL;
 	}
 	fulmine_hal_cluster_join();
@@ -94,6 +104,7 @@ void fulmine_cluster_run(fulmine_task task, void *argument, unsigned int harts)
 	fulmine_hal_cluster_run(task, argument, harts);
 	unclaim();
 }
+
 static int cluster_init(const struct device *dev)
 {
 	IRQ_CONNECT(WAKE_IRQ, 0, cluster_isr, NULL, 0);

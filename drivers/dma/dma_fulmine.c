@@ -9,13 +9,14 @@
 
 #include <zephyr/drivers/dma.h>
 #include <zephyr/irq.h>
+#include <zephyr/logging/log.h>
 
 #include <fulmine/hal/dma.h>
+#include <fulmine/instance.h>
 #include <fulmine/l1.h>
 #include <fulmine/sleep.h>
 
-#define BASE     DT_INST_REG_ADDR(0)
-#define CHANNELS DT_INST_PROP(0, dma_channels)
+LOG_MODULE_REGISTER(dma_fulmine, CONFIG_DMA_LOG_LEVEL);
 
 struct block {
 	const uint8_t *from;
@@ -41,13 +42,29 @@ struct channel {
 	size_t bounce_size;
 };
 
-static struct {
-	/* First, for dma_request_channel(). */
-	struct dma_context context;
-	struct channel channels[CHANNELS];
-} dma_data;
+struct dma_fulmine_config {
+	uintptr_t base;
+	void (*connect_irq)(void);
+	struct channel *channels;
+	uint32_t channel_count;
+};
 
-static ATOMIC_DEFINE(requested, CHANNELS);
+static uintptr_t base_of(const struct device *dev)
+{
+	return ((const struct dma_fulmine_config *)dev->config)->base;
+}
+
+/* NULL if there is no such channel. */
+static struct channel *channel_of(const struct device *dev, uint32_t id)
+{
+	const struct dma_fulmine_config *config = dev->config;
+
+	if (id >= config->channel_count) {
+		LOG_ERR("%s: there is no channel %u", dev->name, id);
+		return NULL;
+	}
+	return &config->channels[id];
+}
 
 static bool within_l2(const struct block *block)
 {
@@ -55,17 +72,23 @@ static bool within_l2(const struct block *block)
 	       fulmine_hal_in_l2(block->to, block->size);
 }
 
-static bool reachable(const struct block *block)
+static bool reachable(const struct device *dev, const struct block *block)
 {
 	const size_t size = block->size;
+	bool reached =
+		size > 0 &&
+		(within_l2(block) ||
+		 (fulmine_hal_in_l2(block->from, size) && fulmine_hal_in_l1(block->to, size)) ||
+		 (fulmine_hal_in_l1(block->from, size) && fulmine_hal_in_l2(block->to, size)));
 
-	return size > 0 &&
-	       (within_l2(block) ||
-		(fulmine_hal_in_l2(block->from, size) && fulmine_hal_in_l1(block->to, size)) ||
-		(fulmine_hal_in_l1(block->from, size) && fulmine_hal_in_l2(block->to, size)));
+	if (!reached) {
+		LOG_ERR("%s: cannot copy %zu bytes from %p to %p", dev->name, size,
+			(const void *)block->from, (void *)block->to);
+	}
+	return reached;
 }
 
-static void queue_piece(struct channel *channel)
+static void queue_piece(const struct device *dev, struct channel *channel)
 {
 	const struct block *block = &channel->blocks[channel->index];
 	const uint8_t *from = block->from + channel->offset;
@@ -74,34 +97,34 @@ static void queue_piece(struct channel *channel)
 
 	if (within_l2(block)) {
 		channel->piece = MIN(left, channel->bounce_size);
-		fulmine_hal_dma_start(true, channel->bounce, from, channel->piece);
-		fulmine_hal_dma_start(false, channel->bounce, to, channel->piece);
+		fulmine_hal_dma_start_at(base_of(dev), true, channel->bounce, from, channel->piece);
+		fulmine_hal_dma_start_at(base_of(dev), false, channel->bounce, to, channel->piece);
 	} else {
 		bool into_l1 = fulmine_hal_in_l1(to, left);
 
 		channel->piece = MIN(left, FULMINE_HAL_DMA_MAX_LENGTH);
-		fulmine_hal_dma_start(into_l1, into_l1 ? to : from, into_l1 ? from : to,
-				      channel->piece);
+		fulmine_hal_dma_start_at(base_of(dev), into_l1, into_l1 ? to : from,
+					 into_l1 ? from : to, channel->piece);
 	}
-	channel->job = fulmine_hal_job_last(BASE);
+	channel->job = fulmine_hal_job_last(base_of(dev));
 }
 
 /* Other users of the engine wait by stalling, and should not pay for interrupts. */
-static void update_interrupt(void)
+static void update_interrupt(const struct device *dev)
 {
+	const struct dma_fulmine_config *config = dev->config;
 	bool wanted = false;
 
-	ARRAY_FOR_EACH_PTR(dma_data.channels, channel)
-	{
-		wanted |= channel->active;
+	for (uint32_t id = 0; id < config->channel_count; id++) {
+		wanted |= config->channels[id].active;
 	}
-	fulmine_hal_job_irq_enable(BASE, wanted ? FULMINE_JOB_IRQ_ENABLE_ONE : 0);
+	fulmine_hal_job_irq_enable(base_of(dev), wanted ? FULMINE_JOB_IRQ_ENABLE_ONE : 0);
 }
 
-static void halt(struct channel *channel)
+static void halt(const struct device *dev, struct channel *channel)
 {
 	if (channel->piece > 0) {
-		fulmine_hal_job_wait(BASE, channel->job);
+		fulmine_hal_job_wait(base_of(dev), channel->job);
 	}
 	if (channel->active) {
 		fulmine_cluster_release();
@@ -111,12 +134,12 @@ static void halt(struct channel *channel)
 	channel->piece = 0;
 	channel->active = false;
 	channel->suspended = false;
-	update_interrupt();
+	update_interrupt(dev);
 }
 
-static void finish_piece(const struct device *dev, struct channel *channel)
+static void finish_piece(const struct device *dev, uint32_t id, struct channel *channel)
 {
-	fulmine_hal_job_wait(BASE, channel->job);
+	fulmine_hal_job_wait(base_of(dev), channel->job);
 	channel->offset += channel->piece;
 	channel->piece = 0;
 
@@ -129,28 +152,32 @@ static void finish_piece(const struct device *dev, struct channel *channel)
 	bool all_done = channel->index == channel->block_count;
 
 	if (all_done) {
-		halt(channel);
+		halt(dev, channel);
 	} else if (!channel->suspended) {
-		queue_piece(channel);
+		queue_piece(dev, channel);
 	}
 	if (channel->callback != NULL && (all_done || (block_done && channel->report_blocks))) {
-		channel->callback(dev, channel->user_data, channel - dma_data.channels,
+		channel->callback(dev, channel->user_data, id,
 				  all_done ? DMA_STATUS_COMPLETE : DMA_STATUS_BLOCK);
 	}
 }
 
 static void dma_fulmine_isr(const struct device *dev)
 {
-	fulmine_hal_job_irq_clear(BASE);
-	ARRAY_FOR_EACH_PTR(dma_data.channels, channel)
-	{
-		if (channel->piece > 0 && fulmine_hal_job_done(BASE, channel->job)) {
-			finish_piece(dev, channel);
+	const struct dma_fulmine_config *config = dev->config;
+
+	fulmine_hal_job_irq_clear(config->base);
+	for (uint32_t id = 0; id < config->channel_count; id++) {
+		struct channel *channel = &config->channels[id];
+
+		if (channel->piece > 0 && fulmine_hal_job_done(config->base, channel->job)) {
+			finish_piece(dev, id, channel);
 		}
 	}
 }
 
-static int take_blocks(struct channel *channel, const struct dma_config *config)
+static int take_blocks(const struct device *dev, struct channel *channel,
+		       const struct dma_config *config)
 {
 	const struct dma_block_config *next = config->head_block;
 
@@ -162,6 +189,7 @@ static int take_blocks(struct channel *channel, const struct dma_config *config)
 		if (next->source_addr_adj != DMA_ADDR_ADJ_INCREMENT ||
 		    next->dest_addr_adj != DMA_ADDR_ADJ_INCREMENT ||
 		    next->source_gather_interval != 0 || next->dest_scatter_interval != 0) {
+			LOG_ERR("%s: both ends of a block must be contiguous", dev->name);
 			return -ENOTSUP;
 		}
 		channel->blocks[i] = (struct block){
@@ -169,7 +197,7 @@ static int take_blocks(struct channel *channel, const struct dma_config *config)
 			.to = (uint8_t *)(uintptr_t)next->dest_address,
 			.size = next->block_size,
 		};
-		if (!reachable(&channel->blocks[i])) {
+		if (!reachable(dev, &channel->blocks[i])) {
 			return -EINVAL;
 		}
 	}
@@ -179,34 +207,39 @@ static int take_blocks(struct channel *channel, const struct dma_config *config)
 
 static int dma_fulmine_config(const struct device *dev, uint32_t id, struct dma_config *config)
 {
-	if (id >= CHANNELS || !IN_RANGE(config->block_count, 1, CONFIG_FULMINE_DMA_MAX_BLOCKS)) {
+	struct channel *channel = channel_of(dev, id);
+
+	if (channel == NULL) {
+		return -EINVAL;
+	}
+	if (!IN_RANGE(config->block_count, 1, CONFIG_FULMINE_DMA_MAX_BLOCKS)) {
+		LOG_ERR("%s: a transfer has 1 to %d blocks", dev->name,
+			CONFIG_FULMINE_DMA_MAX_BLOCKS);
 		return -EINVAL;
 	}
 	if (config->channel_direction != MEMORY_TO_MEMORY || config->cyclic ||
 	    config->source_chaining_en || config->dest_chaining_en) {
+		LOG_ERR("%s: it makes single transfers from memory to memory", dev->name);
 		return -ENOTSUP;
 	}
-	struct channel *channel = &dma_data.channels[id];
-
 	if (channel->active) {
 		return -EBUSY;
 	}
 	channel->callback = config->dma_callback;
 	channel->user_data = config->user_data;
 	channel->report_blocks = config->complete_callback_en;
-	return take_blocks(channel, config);
+	return take_blocks(dev, channel, config);
 }
 
 static int dma_fulmine_reload(const struct device *dev, uint32_t id, uint32_t from, uint32_t to,
 			      size_t size)
 {
 	const struct block block = {(const uint8_t *)from, (uint8_t *)to, size};
+	struct channel *channel = channel_of(dev, id);
 
-	if (id >= CHANNELS || !reachable(&block)) {
+	if (channel == NULL || !reachable(dev, &block)) {
 		return -EINVAL;
 	}
-	struct channel *channel = &dma_data.channels[id];
-
 	if (channel->active) {
 		return -EBUSY;
 	}
@@ -215,7 +248,7 @@ static int dma_fulmine_reload(const struct device *dev, uint32_t id, uint32_t fr
 	return 0;
 }
 
-static int start(struct channel *channel)
+static int start(const struct device *dev, struct channel *channel)
 {
 	size_t wanted = 0;
 
@@ -236,6 +269,7 @@ static int start(struct channel *channel)
 		channel->bounce_size = MIN(MIN(wanted, room), CONFIG_FULMINE_DMA_BOUNCE_SIZE);
 		channel->bounce = fulmine_l1_alloc(channel->bounce_size);
 		if (channel->bounce == NULL) {
+			LOG_ERR("%s: a copy within L2 needs free L1", dev->name);
 			return -ENOMEM;
 		}
 	}
@@ -243,42 +277,45 @@ static int start(struct channel *channel)
 	channel->offset = 0;
 	channel->active = true;
 	fulmine_cluster_hold();
-	update_interrupt();
-	queue_piece(channel);
+	update_interrupt(dev);
+	queue_piece(dev, channel);
 	return 0;
 }
 
-static int stop(struct channel *channel)
+static int stop(const struct device *dev, struct channel *channel)
 {
-	halt(channel);
+	halt(dev, channel);
 	return 0;
 }
 
-static int suspend(struct channel *channel)
+static int suspend(const struct device *dev, struct channel *channel)
 {
 	channel->suspended = channel->active;
 	return channel->active ? 0 : -EINVAL;
 }
 
-static int resume(struct channel *channel)
+static int resume(const struct device *dev, struct channel *channel)
 {
 	if (!channel->suspended) {
 		return -EINVAL;
 	}
 	channel->suspended = false;
 	if (channel->piece == 0) {
-		queue_piece(channel);
+		queue_piece(dev, channel);
 	}
 	return 0;
 }
 
-static int control(uint32_t id, int (*action)(struct channel *channel))
+static int control(const struct device *dev, uint32_t id,
+		   int (*action)(const struct device *dev, struct channel *channel))
 {
-	if (id >= CHANNELS) {
+	struct channel *channel = channel_of(dev, id);
+
+	if (channel == NULL) {
 		return -EINVAL;
 	}
 	unsigned int key = irq_lock();
-	int error = action(&dma_data.channels[id]);
+	int error = action(dev, channel);
 
 	irq_unlock(key);
 	return error;
@@ -286,30 +323,31 @@ static int control(uint32_t id, int (*action)(struct channel *channel))
 
 static int dma_fulmine_start(const struct device *dev, uint32_t id)
 {
-	return control(id, start);
+	return control(dev, id, start);
 }
 
 static int dma_fulmine_stop(const struct device *dev, uint32_t id)
 {
-	return control(id, stop);
+	return control(dev, id, stop);
 }
 
 static int dma_fulmine_suspend(const struct device *dev, uint32_t id)
 {
-	return control(id, suspend);
+	return control(dev, id, suspend);
 }
 
 static int dma_fulmine_resume(const struct device *dev, uint32_t id)
 {
-	return control(id, resume);
+	return control(dev, id, resume);
 }
 
 static int dma_fulmine_get_status(const struct device *dev, uint32_t id, struct dma_status *status)
 {
-	if (id >= CHANNELS) {
+	const struct channel *channel = channel_of(dev, id);
+
+	if (channel == NULL) {
 		return -EINVAL;
 	}
-	const struct channel *channel = &dma_data.channels[id];
 	unsigned int key = irq_lock();
 
 	*status = (struct dma_status){.busy = channel->active, .dir = MEMORY_TO_MEMORY};
@@ -339,14 +377,9 @@ static int dma_fulmine_get_attribute(const struct device *dev, uint32_t type, ui
 
 static int dma_fulmine_init(const struct device *dev)
 {
-	dma_data.context = (struct dma_context){
-		.magic = DMA_MAGIC,
-		.dma_channels = CHANNELS,
-		.atomic = requested,
-	};
-	IRQ_CONNECT(DT_INST_IRQN(0), DT_INST_IRQ(0, priority), dma_fulmine_isr,
-		    DEVICE_DT_INST_GET(0), 0);
-	irq_enable(DT_INST_IRQN(0));
+	const struct dma_fulmine_config *config = dev->config;
+
+	config->connect_irq();
 	return 0;
 }
 
@@ -361,5 +394,23 @@ static DEVICE_API(dma, dma_fulmine_api) = {
 	.get_attribute = dma_fulmine_get_attribute,
 };
 
-DEVICE_DT_INST_DEFINE(0, dma_fulmine_init, NULL, &dma_data, NULL, PRE_KERNEL_1,
-		      CONFIG_DMA_INIT_PRIORITY, &dma_fulmine_api);
+/* The device's data is the context that dma_request_channel() expects. */
+#define DMA_FULMINE_DEFINE(inst)                                                                   \
+	FULMINE_IRQ_CONNECTOR_DEFINE(inst, dma_fulmine_isr)                                        \
+	static struct channel channels_##inst[DT_INST_PROP(inst, dma_channels)];                   \
+	static ATOMIC_DEFINE(requested_##inst, ARRAY_SIZE(channels_##inst));                       \
+	static const struct dma_fulmine_config config_##inst = {                                   \
+		.base = DT_INST_REG_ADDR(inst),                                                    \
+		.connect_irq = FULMINE_IRQ_CONNECTOR(inst),                                        \
+		.channels = channels_##inst,                                                       \
+		.channel_count = ARRAY_SIZE(channels_##inst),                                      \
+	};                                                                                         \
+	static struct dma_context context_##inst = {                                               \
+		.magic = DMA_MAGIC,                                                                \
+		.dma_channels = ARRAY_SIZE(channels_##inst),                                       \
+		.atomic = requested_##inst,                                                        \
+	};                                                                                         \
+	DEVICE_DT_INST_DEFINE(inst, dma_fulmine_init, NULL, &context_##inst, &config_##inst,       \
+			      PRE_KERNEL_1, CONFIG_DMA_INIT_PRIORITY, &dma_fulmine_api);
+
+DT_INST_FOREACH_STATUS_OKAY(DMA_FULMINE_DEFINE)

@@ -4,52 +4,70 @@
 
 #include <zephyr/drivers/eeprom.h>
 #include <zephyr/kernel.h>
+#include <zephyr/logging/log.h>
 
 #include <fulmine/hal/spi_memory.h>
 
-#define BASE      DT_INST_REG_ADDR(0)
-#define FRAM_SIZE DT_INST_PROP(0, size)
+LOG_MODULE_REGISTER(eeprom_fulmine_fram, CONFIG_EEPROM_LOG_LEVEL);
 
-static K_MUTEX_DEFINE(mutex);
+struct fram_config {
+	uintptr_t base;
+	size_t size;
+	bool read_only;
+};
 
-static bool in_range(off_t offset, size_t length)
-{
-	return offset >= 0 && offset <= FRAM_SIZE && length <= (size_t)(FRAM_SIZE - offset);
-}
-
-static int fram_read(const struct device *dev, off_t offset, void *data, size_t length)
-{
-	ARG_UNUSED(dev);
-	if (!in_range(offset, length)) {
-		return -EINVAL;
-	}
-	k_mutex_lock(&mutex, K_FOREVER);
-	int error = fulmine_hal_spi_memory_read(BASE, offset, data, length);
-
-	k_mutex_unlock(&mutex);
-	return error;
-}
-
-static int fram_write(const struct device *dev, off_t offset, const void *data, size_t length)
-{
-	ARG_UNUSED(dev);
-	if (DT_INST_PROP(0, read_only)) {
-		return -EACCES;
-	}
-	if (!in_range(offset, length)) {
-		return -EINVAL;
-	}
-	k_mutex_lock(&mutex, K_FOREVER);
-	int error = fulmine_hal_spi_memory_write(BASE, offset, data, length);
-
-	k_mutex_unlock(&mutex);
-	return error;
-}
+struct fram_data {
+	struct k_mutex lock;
+};
 
 static size_t fram_size(const struct device *dev)
 {
-	ARG_UNUSED(dev);
-	return FRAM_SIZE;
+	const struct fram_config *config = dev->config;
+
+	return config->size;
+}
+
+static bool in_range(const struct device *dev, off_t offset, size_t length)
+{
+	if (offset < 0 || (size_t)offset > fram_size(dev) || length > fram_size(dev) - offset) {
+		LOG_ERR("%s: %zu bytes at %ld are out of range", dev->name, length, (long)offset);
+		return false;
+	}
+	return true;
+}
+
+static int fram_read(const struct device *dev, off_t offset, void *bytes, size_t length)
+{
+	const struct fram_config *config = dev->config;
+	struct fram_data *data = dev->data;
+
+	if (!in_range(dev, offset, length)) {
+		return -EINVAL;
+	}
+	k_mutex_lock(&data->lock, K_FOREVER);
+	int error = fulmine_hal_spi_memory_read(config->base, offset, bytes, length);
+
+	k_mutex_unlock(&data->lock);
+	return error;
+}
+
+static int fram_write(const struct device *dev, off_t offset, const void *bytes, size_t length)
+{
+	const struct fram_config *config = dev->config;
+	struct fram_data *data = dev->data;
+
+	if (config->read_only) {
+		LOG_ERR("%s: it is read-only", dev->name);
+		return -EACCES;
+	}
+	if (!in_range(dev, offset, length)) {
+		return -EINVAL;
+	}
+	k_mutex_lock(&data->lock, K_FOREVER);
+	int error = fulmine_hal_spi_memory_write(config->base, offset, bytes, length);
+
+	k_mutex_unlock(&data->lock);
+	return error;
 }
 
 static DEVICE_API(eeprom, fram_api) = {
@@ -58,5 +76,16 @@ static DEVICE_API(eeprom, fram_api) = {
 	.size = fram_size,
 };
 
-DEVICE_DT_INST_DEFINE(0, NULL, NULL, NULL, NULL, POST_KERNEL, CONFIG_EEPROM_INIT_PRIORITY,
-		      &fram_api);
+#define FRAM_DEFINE(inst)                                                                          \
+	static const struct fram_config config_##inst = {                                          \
+		.base = DT_INST_REG_ADDR(inst),                                                    \
+		.size = DT_INST_PROP(inst, size),                                                  \
+		.read_only = DT_INST_PROP(inst, read_only),                                        \
+	};                                                                                         \
+	static struct fram_data data_##inst = {                                                    \
+		.lock = Z_MUTEX_INITIALIZER(data_##inst.lock),                                     \
+	};                                                                                         \
+	DEVICE_DT_INST_DEFINE(inst, NULL, NULL, &data_##inst, &config_##inst, POST_KERNEL,         \
+			      CONFIG_EEPROM_INIT_PRIORITY, &fram_api);
+
+DT_INST_FOREACH_STATUS_OKAY(FRAM_DEFINE)

@@ -4,86 +4,111 @@
 
 #include <zephyr/drivers/flash.h>
 #include <zephyr/kernel.h>
+#include <zephyr/logging/log.h>
 
 #include <fulmine/hal/spi_memory.h>
 
-#define BASE       DT_INST_REG_ADDR(0)
-#define FLASH_NODE DT_NODELABEL(flash0)
-#define FLASH_SIZE DT_REG_SIZE(FLASH_NODE)
-#define BLOCK_SIZE DT_PROP(FLASH_NODE, erase_block_size)
+LOG_MODULE_REGISTER(flash_fulmine, CONFIG_FLASH_LOG_LEVEL);
 
-BUILD_ASSERT(BLOCK_SIZE == FULMINE_HAL_FLASH_BLOCK);
+struct flash_fulmine_config {
+	uintptr_t base;
+	size_t size;
+	struct flash_parameters parameters;
+#ifdef CONFIG_FLASH_PAGE_LAYOUT
+	struct flash_pages_layout layout;
+#endif
+};
+
+struct flash_fulmine_data {
+	struct k_mutex lock;
+};
 
 /* A bootloader may be built without threads, and so without mutexes. */
-#ifdef CONFIG_MULTITHREADING
-static K_MUTEX_DEFINE(mutex);
-#define LOCK()   k_mutex_lock(&mutex, K_FOREVER)
-#define UNLOCK() k_mutex_unlock(&mutex)
-#else
-#define LOCK()
-#define UNLOCK()
-#endif
-
-static bool in_range(off_t offset, size_t length)
+static void lock(const struct device *dev)
 {
-	return offset >= 0 && offset <= FLASH_SIZE && length <= (size_t)(FLASH_SIZE - offset);
+	if (IS_ENABLED(CONFIG_MULTITHREADING)) {
+		k_mutex_lock(&((struct flash_fulmine_data *)dev->data)->lock, K_FOREVER);
+	}
+}
+
+static void unlock(const struct device *dev)
+{
+	if (IS_ENABLED(CONFIG_MULTITHREADING)) {
+		k_mutex_unlock(&((struct flash_fulmine_data *)dev->data)->lock);
+	}
+}
+
+static bool in_range(const struct device *dev, off_t offset, size_t length)
+{
+	const struct flash_fulmine_config *config = dev->config;
+
+	if (offset < 0 || (size_t)offset > config->size || length > config->size - offset) {
+		LOG_ERR("%s: %zu bytes at %ld are out of range", dev->name, length, (long)offset);
+		return false;
+	}
+	return true;
 }
 
 static int flash_fulmine_read(const struct device *dev, off_t offset, void *data, size_t length)
 {
-	ARG_UNUSED(dev);
-	if (!in_range(offset, length)) {
+	const struct flash_fulmine_config *config = dev->config;
+
+	if (!in_range(dev, offset, length)) {
 		return -EINVAL;
 	}
-	LOCK();
-	int error = fulmine_hal_spi_memory_read(BASE, offset, data, length);
+	lock(dev);
+	int error = fulmine_hal_spi_memory_read(config->base, offset, data, length);
 
-	UNLOCK();
+	unlock(dev);
 	return error;
 }
 
 static int flash_fulmine_write(const struct device *dev, off_t offset, const void *data,
 			       size_t length)
 {
-	ARG_UNUSED(dev);
-	if (!in_range(offset, length)) {
+	const struct flash_fulmine_config *config = dev->config;
+
+	if (!in_range(dev, offset, length)) {
 		return -EINVAL;
 	}
-	LOCK();
-	int error = fulmine_hal_spi_memory_write(BASE, offset, data, length);
+	lock(dev);
+	int error = fulmine_hal_spi_memory_write(config->base, offset, data, length);
 
-	UNLOCK();
+	unlock(dev);
 	return error;
 }
 
 static int flash_fulmine_erase(const struct device *dev, off_t offset, size_t length)
 {
-	ARG_UNUSED(dev);
-	if (!in_range(offset, length) || offset % BLOCK_SIZE != 0 || length % BLOCK_SIZE != 0) {
+	const struct flash_fulmine_config *config = dev->config;
+
+	if (!in_range(dev, offset, length)) {
 		return -EINVAL;
 	}
-	LOCK();
-	int error = fulmine_hal_flash_erase(offset, length);
+	if (offset % FULMINE_HAL_FLASH_BLOCK != 0 || length % FULMINE_HAL_FLASH_BLOCK != 0) {
+		LOG_ERR("%s: %zu bytes at %ld are not whole blocks", dev->name, length,
+			(long)offset);
+		return -EINVAL;
+	}
+	lock(dev);
+	int error = fulmine_hal_flash_erase_at(config->base, offset, length);
 
-	UNLOCK();
+	unlock(dev);
 	return error;
 }
 
 static const struct flash_parameters *flash_fulmine_get_parameters(const struct device *dev)
 {
-	static const struct flash_parameters parameters = {
-		.write_block_size = DT_PROP(FLASH_NODE, write_block_size),
-		.erase_value = 0xff,
-	};
+	const struct flash_fulmine_config *config = dev->config;
 
-	ARG_UNUSED(dev);
-	return &parameters;
+	return &config->parameters;
 }
 
 static int flash_fulmine_get_size(const struct device *dev, uint64_t *size)
 {
-	ARG_UNUSED(dev);
-	*size = FLASH_SIZE;
+	const struct flash_fulmine_config *config = dev->config;
+
+	*size = config->size;
 	return 0;
 }
 
@@ -91,13 +116,9 @@ static int flash_fulmine_get_size(const struct device *dev, uint64_t *size)
 static void flash_fulmine_page_layout(const struct device *dev,
 				      const struct flash_pages_layout **layout, size_t *layout_size)
 {
-	static const struct flash_pages_layout pages = {
-		.pages_count = FLASH_SIZE / BLOCK_SIZE,
-		.pages_size = BLOCK_SIZE,
-	};
+	const struct flash_fulmine_config *config = dev->config;
 
-	ARG_UNUSED(dev);
-	*layout = &pages;
+	*layout = &config->layout;
 	*layout_size = 1;
 }
 #endif
@@ -113,5 +134,26 @@ static DEVICE_API(flash, flash_fulmine_api) = {
 #endif
 };
 
-DEVICE_DT_INST_DEFINE(0, NULL, NULL, NULL, NULL, POST_KERNEL, CONFIG_FLASH_INIT_PRIORITY,
-		      &flash_fulmine_api);
+/* A controller's one child is its memory. */
+#define MEMORY(inst) DT_INST_FOREACH_CHILD_STATUS_OKAY(inst, IDENTITY)
+
+#define LAYOUT(inst)                                                                               \
+	.layout.pages_count = DT_REG_SIZE(MEMORY(inst)) / FULMINE_HAL_FLASH_BLOCK,                 \
+	.layout.pages_size = FULMINE_HAL_FLASH_BLOCK,
+
+#define FLASH_FULMINE_DEFINE(inst)                                                                 \
+	BUILD_ASSERT(DT_INST_CHILD_NUM_STATUS_OKAY(inst) == 1);                                    \
+	BUILD_ASSERT(DT_PROP(MEMORY(inst), erase_block_size) == FULMINE_HAL_FLASH_BLOCK);          \
+	static const struct flash_fulmine_config config_##inst = {                                 \
+		.base = DT_INST_REG_ADDR(inst),                                                    \
+		.size = DT_REG_SIZE(MEMORY(inst)),                                                 \
+		.parameters.write_block_size = DT_PROP(MEMORY(inst), write_block_size),            \
+		.parameters.erase_value = 0xff,                                                    \
+		IF_ENABLED(CONFIG_FLASH_PAGE_LAYOUT, (LAYOUT(inst)))};                             \
+	static struct flash_fulmine_data data_##inst = {                                           \
+		.lock = Z_MUTEX_INITIALIZER(data_##inst.lock),                                     \
+	};                                                                                         \
+	DEVICE_DT_INST_DEFINE(inst, NULL, NULL, &data_##inst, &config_##inst, POST_KERNEL,         \
+			      CONFIG_FLASH_INIT_PRIORITY, &flash_fulmine_api);
+
+DT_INST_FOREACH_STATUS_OKAY(FLASH_FULMINE_DEFINE)

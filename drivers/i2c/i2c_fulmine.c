@@ -9,10 +9,13 @@
 
 #include <zephyr/drivers/i2c.h>
 #include <zephyr/kernel.h>
+#include <zephyr/logging/log.h>
 
-#define CONTROL (DT_INST_REG_ADDR(0) + 0x08)
-#define DATA    (DT_INST_REG_ADDR(0) + 0x0c)
-#define COMMAND (DT_INST_REG_ADDR(0) + 0x10)
+LOG_MODULE_REGISTER(i2c_fulmine, CONFIG_I2C_LOG_LEVEL);
+
+#define CONTROL 0x08
+#define DATA    0x0c
+#define COMMAND 0x10
 #define STATUS  COMMAND
 
 #define CONTROL_ENABLE  BIT(7)
@@ -24,23 +27,29 @@
 #define STATUS_NACK     BIT(7)
 #define STATUS_TRANSFER BIT(1)
 
-static K_MUTEX_DEFINE(lock);
+struct i2c_fulmine_config {
+	uintptr_t base;
+};
 
-static uint8_t execute(uint8_t command)
+struct i2c_fulmine_data {
+	struct k_mutex lock;
+};
+
+static uint8_t execute(uintptr_t base, uint8_t command)
 {
 	uint8_t status;
 
-	sys_write8(command, COMMAND);
+	sys_write8(command, base + COMMAND);
 	do {
-		status = sys_read8(STATUS);
+		status = sys_read8(base + STATUS);
 	} while (status & STATUS_TRANSFER);
 	return status;
 }
 
-static int send(uint8_t byte, uint8_t start)
+static int send(uintptr_t base, uint8_t byte, uint8_t start)
 {
-	sys_write8(byte, DATA);
-	return execute(COMMAND_WRITE | start) & STATUS_NACK ? -EIO : 0;
+	sys_write8(byte, base + DATA);
+	return execute(base, COMMAND_WRITE | start) & STATUS_NACK ? -EIO : 0;
 }
 
 static bool continues(const struct i2c_msg *before, const struct i2c_msg *message)
@@ -49,21 +58,23 @@ static bool continues(const struct i2c_msg *before, const struct i2c_msg *messag
 	       i2c_is_read_op(before) == i2c_is_read_op(message);
 }
 
-static int move(const struct i2c_msg *message, uint16_t address, bool first, bool last)
+static int move(uintptr_t base, const struct i2c_msg *message, uint16_t address, bool first,
+		bool last)
 {
 	bool read = i2c_is_read_op(message);
-	int error = first ? send(address << 1 | read, COMMAND_START) : 0;
+	int error = first ? send(base, address << 1 | read, COMMAND_START) : 0;
 
 	for (uint32_t i = 0; i < message->len && error == 0; i++) {
 		if (read) {
-			execute(COMMAND_READ | (last && i + 1 == message->len ? COMMAND_NACK : 0));
-			message->buf[i] = sys_read8(DATA);
+			execute(base,
+				COMMAND_READ | (last && i + 1 == message->len ? COMMAND_NACK : 0));
+			message->buf[i] = sys_read8(base + DATA);
 		} else {
-			error = send(message->buf[i], 0);
+			error = send(base, message->buf[i], 0);
 		}
 	}
 	if (error != 0 || i2c_is_stop_op(message)) {
-		execute(COMMAND_STOP);
+		execute(base, COMMAND_STOP);
 	}
 	return error;
 }
@@ -71,18 +82,25 @@ static int move(const struct i2c_msg *message, uint16_t address, bool first, boo
 static int i2c_fulmine_transfer(const struct device *dev, struct i2c_msg *messages, uint8_t count,
 				uint16_t address)
 {
+	const struct i2c_fulmine_config *config = dev->config;
+	struct i2c_fulmine_data *data = dev->data;
 	int error = 0;
 
 	if (address > 0x7f || (messages[0].flags & I2C_MSG_ADDR_10_BITS)) {
+		LOG_ERR("%s: addresses have 7 bits", dev->name);
 		return -ENOTSUP;
 	}
-	k_mutex_lock(&lock, K_FOREVER);
+	k_mutex_lock(&data->lock, K_FOREVER);
 	for (size_t i = 0; i < count && error == 0; i++) {
-		error = move(&messages[i], address,
+		error = move(config->base, &messages[i], address,
 			     i == 0 || !continues(&messages[i - 1], &messages[i]),
 			     i + 1 == count || !continues(&messages[i], &messages[i + 1]));
 	}
-	k_mutex_unlock(&lock);
+	k_mutex_unlock(&data->lock);
+	if (error != 0) {
+		/* A scan of the bus meets this at most addresses. */
+		LOG_DBG("%s: %#x did not acknowledge", dev->name, address);
+	}
 	return error;
 }
 
@@ -94,7 +112,11 @@ static int i2c_fulmine_configure(const struct device *dev, uint32_t config)
 
 static int i2c_fulmine_init(const struct device *dev)
 {
-	sys_write8(CONTROL_ENABLE, CONTROL);
+	const struct i2c_fulmine_config *config = dev->config;
+	struct i2c_fulmine_data *data = dev->data;
+
+	k_mutex_init(&data->lock);
+	sys_write8(CONTROL_ENABLE, config->base + CONTROL);
 	return 0;
 }
 
@@ -106,5 +128,12 @@ static DEVICE_API(i2c, i2c_fulmine_api) = {
 #endif
 };
 
-I2C_DEVICE_DT_INST_DEFINE(0, i2c_fulmine_init, NULL, NULL, NULL, POST_KERNEL,
-			  CONFIG_I2C_INIT_PRIORITY, &i2c_fulmine_api);
+#define I2C_FULMINE_DEFINE(inst)                                                                   \
+	static const struct i2c_fulmine_config config_##inst = {                                   \
+		.base = DT_INST_REG_ADDR(inst),                                                    \
+	};                                                                                         \
+	static struct i2c_fulmine_data data_##inst;                                                \
+	I2C_DEVICE_DT_INST_DEFINE(inst, i2c_fulmine_init, NULL, &data_##inst, &config_##inst,      \
+				  POST_KERNEL, CONFIG_I2C_INIT_PRIORITY, &i2c_fulmine_api);
+
+DT_INST_FOREACH_STATUS_OKAY(I2C_FULMINE_DEFINE)

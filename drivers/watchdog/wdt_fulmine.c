@@ -3,15 +3,28 @@
 #define DT_DRV_COMPAT fulmine_watchdog
 
 #include <zephyr/drivers/watchdog.h>
-#include <zephyr/irq.h>
+#include <zephyr/logging/log.h>
 
 #include <fulmine/hal/board.h>
+#include <fulmine/instance.h>
+
+LOG_MODULE_REGISTER(wdt_fulmine, CONFIG_WDT_LOG_LEVEL);
+
+struct wdt_fulmine_config {
+	uintptr_t base;
+	void (*connect_irq)(void);
+};
 
 struct wdt_fulmine_data {
 	struct wdt_timeout_cfg timeout;
 	bool installed;
 	bool running;
 };
+
+static uintptr_t base_of(const struct device *dev)
+{
+	return ((const struct wdt_fulmine_config *)dev->config)->base;
+}
 
 static bool resets(const struct wdt_timeout_cfg *timeout)
 {
@@ -26,12 +39,15 @@ static int wdt_fulmine_install_timeout(const struct device *dev, const struct wd
 		return -EBUSY;
 	}
 	if (cfg->window.min != 0 || cfg->window.max == 0) {
+		LOG_ERR("%s: a window must start at 0, and end later", dev->name);
 		return -EINVAL;
 	}
 	if (!resets(cfg) && cfg->callback == NULL) {
+		LOG_ERR("%s: a time-out must reset or call back", dev->name);
 		return -ENOTSUP;
 	}
 	if (data->installed) {
+		LOG_ERR("%s: its one time-out is taken", dev->name);
 		return -ENOMEM;
 	}
 	data->timeout = *cfg;
@@ -45,6 +61,7 @@ static int wdt_fulmine_setup(const struct device *dev, uint8_t options)
 
 	/* WDT_OPT_PAUSE_HALTED_BY_DBG always holds: a debugger stops the emulator's time. */
 	if (options & WDT_OPT_PAUSE_IN_SLEEP) {
+		LOG_ERR("%s: it cannot pause in sleep", dev->name);
 		return -ENOTSUP;
 	}
 	if (data->running) {
@@ -54,7 +71,8 @@ static int wdt_fulmine_setup(const struct device *dev, uint8_t options)
 		return -EINVAL;
 	}
 	data->running = true;
-	fulmine_hal_watchdog_start(data->timeout.window.max, data->timeout.callback != NULL);
+	fulmine_hal_watchdog_start_at(base_of(dev), data->timeout.window.max,
+				      data->timeout.callback != NULL);
 	return 0;
 }
 
@@ -64,7 +82,7 @@ static int wdt_fulmine_disable(const struct device *dev)
 	bool was_running = data->running;
 
 	/* A bootloader may have left it running. */
-	fulmine_hal_watchdog_stop();
+	fulmine_hal_watchdog_stop_at(base_of(dev));
 	data->running = false;
 	data->installed = false;
 	return was_running ? 0 : -EFAULT;
@@ -77,7 +95,7 @@ static int wdt_fulmine_feed(const struct device *dev, int channel_id)
 	if (channel_id != 0 || !data->installed) {
 		return -EINVAL;
 	}
-	fulmine_hal_watchdog_feed();
+	fulmine_hal_watchdog_feed_at(base_of(dev));
 	return 0;
 }
 
@@ -85,22 +103,21 @@ static void wdt_fulmine_isr(const struct device *dev)
 {
 	const struct wdt_fulmine_data *data = dev->data;
 
-	fulmine_hal_watchdog_irq_clear();
+	fulmine_hal_watchdog_irq_clear_at(base_of(dev));
 	if (!data->running || data->timeout.callback == NULL) {
 		return;
 	}
 	if (!resets(&data->timeout)) {
-		fulmine_hal_watchdog_feed();
+		fulmine_hal_watchdog_feed_at(base_of(dev));
 	}
 	data->timeout.callback(dev, 0);
 }
 
 static int wdt_fulmine_init(const struct device *dev)
 {
-	ARG_UNUSED(dev);
-	IRQ_CONNECT(DT_INST_IRQN(0), DT_INST_IRQ(0, priority), wdt_fulmine_isr,
-		    DEVICE_DT_INST_GET(0), 0);
-	irq_enable(DT_INST_IRQN(0));
+	const struct wdt_fulmine_config *config = dev->config;
+
+	config->connect_irq();
 	return 0;
 }
 
@@ -111,7 +128,14 @@ static DEVICE_API(wdt, wdt_fulmine_api) = {
 	.feed = wdt_fulmine_feed,
 };
 
-static struct wdt_fulmine_data wdt_fulmine_data;
+#define WDT_FULMINE_DEFINE(inst)                                                                   \
+	FULMINE_IRQ_CONNECTOR_DEFINE(inst, wdt_fulmine_isr)                                        \
+	static const struct wdt_fulmine_config config_##inst = {                                   \
+		.base = DT_INST_REG_ADDR(inst),                                                    \
+		.connect_irq = FULMINE_IRQ_CONNECTOR(inst),                                        \
+	};                                                                                         \
+	static struct wdt_fulmine_data data_##inst;                                                \
+	DEVICE_DT_INST_DEFINE(inst, wdt_fulmine_init, NULL, &data_##inst, &config_##inst,          \
+			      PRE_KERNEL_1, CONFIG_KERNEL_INIT_PRIORITY_DEVICE, &wdt_fulmine_api);
 
-DEVICE_DT_INST_DEFINE(0, wdt_fulmine_init, NULL, &wdt_fulmine_data, NULL, PRE_KERNEL_1,
-		      CONFIG_KERNEL_INIT_PRIORITY_DEVICE, &wdt_fulmine_api);
+DT_INST_FOREACH_STATUS_OKAY(WDT_FULMINE_DEFINE)

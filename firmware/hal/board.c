@@ -68,15 +68,15 @@ int fulmine_hal_key_read(unsigned int slot, void *key, size_t size)
 	return (int)length;
 }
 
-void fulmine_hal_entropy(void *data, size_t length)
+void fulmine_hal_entropy_at(uintptr_t base, void *data, size_t length)
 {
-	read_bytes(FULMINE_ENTROPY_BASE + FULMINE_ENTROPY_DATA, 0, data, length);
+	read_bytes(base + FULMINE_ENTROPY_DATA, 0, data, length);
 }
 
-void fulmine_hal_watchdog_start(uint32_t timeout_ms, bool warn)
+void fulmine_hal_watchdog_start_at(uintptr_t base, uint32_t timeout_ms, bool warn)
 {
-	fulmine_hal_write(FULMINE_WATCHDOG_BASE + FULMINE_WATCHDOG_TIMEOUT, timeout_ms);
-	fulmine_hal_write(FULMINE_WATCHDOG_BASE + FULMINE_WATCHDOG_CONTROL,
+	fulmine_hal_write(base + FULMINE_WATCHDOG_TIMEOUT, timeout_ms);
+	fulmine_hal_write(base + FULMINE_WATCHDOG_CONTROL,
 			  FULMINE_WATCHDOG_CONTROL_ENABLE |
 				  (warn ? FULMINE_WATCHDOG_CONTROL_WARN : 0));
 }

@@ -3,36 +3,42 @@
 
 #include <string.h>
 
-#define COMMAND (FULMINE_DMA_BASE + FULMINE_DMA_COMMAND)
-
 /* Below this many bytes, programming the DMA takes longer than copying. */
 #define WORTH_A_TRANSFER 32
 
 /* A transfer is a sequence of writes, into which no handler or other thread may cut. */
-static inline void submit(uint32_t command, bool into_l1, const void *l1, const void *l2,
-			  uint32_t shape)
+static inline void submit(uintptr_t base, uint32_t command, bool into_l1, const void *l1,
+			  const void *l2, uint32_t shape)
 {
 	uint32_t status = fulmine_hal_mask();
 
-	fulmine_hal_write(COMMAND, command | FULMINE_DMA_COMMAND_INCREMENT |
-					   (into_l1 ? FULMINE_DMA_COMMAND_INTO_L1 : 0));
-	fulmine_hal_write(COMMAND, (uintptr_t)l1);
-	fulmine_hal_write(COMMAND, (uintptr_t)l2);
+	fulmine_hal_write(base + FULMINE_DMA_COMMAND,
+			  command | FULMINE_DMA_COMMAND_INCREMENT |
+				  (into_l1 ? FULMINE_DMA_COMMAND_INTO_L1 : 0));
+	fulmine_hal_write(base + FULMINE_DMA_COMMAND, (uintptr_t)l1);
+	fulmine_hal_write(base + FULMINE_DMA_COMMAND, (uintptr_t)l2);
 	if (command & FULMINE_DMA_COMMAND_TWO_D) {
-		fulmine_hal_write(COMMAND, shape);
+		fulmine_hal_write(base + FULMINE_DMA_COMMAND, shape);
 	}
 	fulmine_hal_unmask(status);
 }
 
+void fulmine_hal_dma_start_at(uintptr_t base, bool into_l1, const void *l1, const void *l2,
+			      uint16_t length)
+{
+	submit(base, length, into_l1, l1, l2, 0);
+}
+
 void fulmine_hal_dma_start(bool into_l1, const void *l1, const void *l2, uint16_t length)
 {
-	submit(length, into_l1, l1, l2, 0);
+	submit(FULMINE_DMA_BASE, length, into_l1, l1, l2, 0);
 }
 
 void fulmine_hal_dma_start_2d(bool into_l1, const void *l1, const void *l2, uint16_t length,
 			      uint16_t row, uint16_t stride)
 {
-	submit(length | FULMINE_DMA_COMMAND_TWO_D, into_l1, l1, l2, (uint32_t)stride << 16 | row);
+	submit(FULMINE_DMA_BASE, length | FULMINE_DMA_COMMAND_TWO_D, into_l1, l1, l2,
+	       (uint32_t)stride << 16 | row);
 }
 
 void fulmine_hal_dma_copy(void *to, const void *from, size_t length)

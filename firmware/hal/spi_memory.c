@@ -71,7 +71,7 @@ int fulmine_hal_spi_memory_write(uintptr_t memory, uint32_t offset, const void *
 	return transfer(memory, FULMINE_SPI_MEMORY_OP_WRITE, offset, (uint8_t *)data, length);
 }
 
-int fulmine_hal_flash_erase(uint32_t offset, size_t length)
+int fulmine_hal_flash_erase_at(uintptr_t base, uint32_t offset, size_t length)
 {
-	return run(FULMINE_FLASH_DMA_BASE, FULMINE_SPI_MEMORY_OP_ERASE, offset, NULL, length);
+	return run(base, FULMINE_SPI_MEMORY_OP_ERASE, offset, NULL, length);
 }

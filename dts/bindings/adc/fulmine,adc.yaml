@@ -14,6 +14,13 @@ properties:
   interrupts:
     required: true
 
+  vref-mv:
+    type: int
+    required: true
+    description: |
+      The internal reference, in millivolts, up to 65535. The input's numbers
+      are codes, of which 2^resolution make this voltage.
+
   "#io-channel-cells":
     const: 1
 

@@ -7,7 +7,8 @@
  * The ADC plays the run's input at the input's own rate. A frame is one sample of each chosen
  * channel, lowest first. Frames wait in a FIFO, so one read goes on where the last one ended.
  *
- * With adc_read(), a resolution of 16 gives saturated `int16_t` samples, and 32 gives `int32_t`.
+ * With adc_read(), a resolution of 8 to 16 gives `int16_t` samples, and one of up to 32 `int32_t`.
+ * They saturate, and have a sign if the channel is differential or the resolution is 16 or 32.
  * `interval_us` is 0 or the input's period, and the buffer must be in L2, as variables and stacks
  * are. At the end of the input it gives -ENODATA, and -ENODEV if the run has none. The calls below
  * add channels 32 to 63, and tell how many frames a last, short read stored.

@@ -59,25 +59,50 @@ static inline bool fulmine_hal_full_speed(void)
  */
 int fulmine_hal_key_read(unsigned int slot, void *key, size_t size);
 
-void fulmine_hal_entropy(void *data, size_t length);
+void fulmine_hal_entropy_at(uintptr_t base, void *data, size_t length);
 
 /** With `warn`, the first time-out interrupts and the second resets. */
-void fulmine_hal_watchdog_start(uint32_t timeout_ms, bool warn);
+void fulmine_hal_watchdog_start_at(uintptr_t base, uint32_t timeout_ms, bool warn);
+
+static inline void fulmine_hal_watchdog_stop_at(uintptr_t base)
+{
+	fulmine_hal_write(base + FULMINE_WATCHDOG_CONTROL, 0);
+}
+
+static inline void fulmine_hal_watchdog_feed_at(uintptr_t base)
+{
+	fulmine_hal_write(base + FULMINE_WATCHDOG_FEED, 0);
+}
+
+static inline void fulmine_hal_watchdog_irq_clear_at(uintptr_t base)
+{
+	fulmine_hal_write(base + FULMINE_WATCHDOG_STATUS, FULMINE_WATCHDOG_STATUS_WARNED);
+}
+
+/* The same for the chip's own. */
+static inline void fulmine_hal_entropy(void *data, size_t length)
+{
+	fulmine_hal_entropy_at(FULMINE_ENTROPY_BASE, data, length);
+}
+
+static inline void fulmine_hal_watchdog_start(uint32_t timeout_ms, bool warn)
+{
+	fulmine_hal_watchdog_start_at(FULMINE_WATCHDOG_BASE, timeout_ms, warn);
+}
 
 static inline void fulmine_hal_watchdog_stop(void)
 {
-	fulmine_hal_write(FULMINE_WATCHDOG_BASE + FULMINE_WATCHDOG_CONTROL, 0);
+	fulmine_hal_watchdog_stop_at(FULMINE_WATCHDOG_BASE);
 }
 
 static inline void fulmine_hal_watchdog_feed(void)
 {
-	fulmine_hal_write(FULMINE_WATCHDOG_BASE + FULMINE_WATCHDOG_FEED, 0);
+	fulmine_hal_watchdog_feed_at(FULMINE_WATCHDOG_BASE);
 }
 
 static inline void fulmine_hal_watchdog_irq_clear(void)
 {
-	fulmine_hal_write(FULMINE_WATCHDOG_BASE + FULMINE_WATCHDOG_STATUS,
-			  FULMINE_WATCHDOG_STATUS_WARNED);
+	fulmine_hal_watchdog_irq_clear_at(FULMINE_WATCHDOG_BASE);
 }
 
 #endif /* FULMINE_HAL_BOARD_H */

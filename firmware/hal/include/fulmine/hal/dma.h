@@ -9,6 +9,8 @@
 #define FULMINE_HAL_DMA_MAX_LENGTH FULMINE_DMA_COMMAND_LENGTH_MASK
 
 /** Queues a transfer of 1 to FULMINE_HAL_DMA_MAX_LENGTH bytes. */
+void fulmine_hal_dma_start_at(uintptr_t base, bool into_l1, const void *l1, const void *l2,
+			      uint16_t length);
 void fulmine_hal_dma_start(bool into_l1, const void *l1, const void *l2, uint16_t length);
 
 /** The same for rows of `row` bytes, which are packed in L1 and `stride` bytes apart in L2. */

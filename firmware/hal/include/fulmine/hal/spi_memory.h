@@ -23,6 +23,12 @@ int fulmine_hal_spi_memory_write(uintptr_t memory, uint32_t offset, const void *
 				 size_t length);
 
 /** Erases whole blocks, and waits. */
-int fulmine_hal_flash_erase(uint32_t offset, size_t length);
+int fulmine_hal_flash_erase_at(uintptr_t base, uint32_t offset, size_t length);
+
+/* The same for the chip's own. */
+static inline int fulmine_hal_flash_erase(uint32_t offset, size_t length)
+{
+	return fulmine_hal_flash_erase_at(FULMINE_FLASH_DMA_BASE, offset, length);
+}
 
 #endif /* FULMINE_HAL_SPI_MEMORY_H */

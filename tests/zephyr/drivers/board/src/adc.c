@@ -91,6 +91,73 @@ ZTEST(adc, test_asynchronous_with_a_callback)
 	zassert_equal(samples[6], 0);
 }
 
+/* One sample of a channel that an overlay could describe so. */
+static int32_t read_code(const struct adc_dt_spec *spec)
+{
+	union {
+		int16_t narrow;
+		int32_t wide;
+	} code;
+	struct adc_sequence sequence = {.buffer = &code, .buffer_size = sizeof(code)};
+
+	zassert_ok(adc_channel_setup_dt(spec));
+	zassert_ok(adc_sequence_init_dt(spec, &sequence));
+	zassert_ok(adc_read_dt(spec, &sequence));
+	return spec->resolution > 16 ? code.wide : code.narrow;
+}
+
+ZTEST(adc, test_codes_become_millivolts)
+{
+	static const struct {
+		uint8_t channel, resolution;
+		bool differential;
+		int32_t lowest_mv, highest_mv;
+	} cases[] = {
+		/* Codes of 2,000 to 2,020 and of 20,000 to 20,020, against 3.3 V. */
+		{2, 12, false, 1611, 1627},
+		{2, 12, true, 3222, 3254},
+		{20, 16, false, 1007, 1008},
+		{20, 16, true, 2014, 2016},
+		{20, 18, false, 251, 252},
+		/* These saturate. */
+		{5, 12, false, 3299, 3299},
+		{3, 12, true, 3298, 3298},
+	};
+
+	ARRAY_FOR_EACH_PTR(cases, each)
+	{
+		const struct adc_dt_spec spec = {
+			.dev = adc,
+			.channel_id = each->channel,
+			.channel_cfg_dt_node_exists = true,
+			.channel_cfg = {.gain = ADC_GAIN_1,
+					.reference = ADC_REF_INTERNAL,
+					.channel_id = each->channel,
+					.differential = each->differential},
+			.resolution = each->resolution,
+		};
+		int32_t value = read_code(&spec);
+
+		zassert_ok(adc_raw_to_millivolts_dt(&spec, &value));
+		zassert_between_inclusive(value, each->lowest_mv, each->highest_mv, "%d mV", value);
+	}
+}
+
+ZTEST(adc, test_each_column_saturates_to_its_own_range)
+{
+	const struct adc_sequence_options options = {.extra_samplings = 1};
+	struct adc_sequence sequence = sequence_of(BIT(6) | BIT(7), &options);
+	const struct adc_channel_cfg channel = {.gain = ADC_GAIN_1,
+						.reference = ADC_REF_INTERNAL,
+						.channel_id = 7,
+						.differential = 1};
+
+	sequence.resolution = 10;
+	zassert_ok(adc_channel_setup(adc, &channel));
+	zassert_ok(adc_read(adc, &sequence));
+	zassert_mem_equal(samples, ((int16_t[]){1023, 511, 1023, 511}), 4 * sizeof(int16_t));
+}
+
 ZTEST(adc, test_bad_requests)
 {
 	struct adc_sequence_options options = {.interval_us = 2 * PERIOD_US};
@@ -103,7 +170,7 @@ ZTEST(adc, test_bad_requests)
 	sequence = sequence_of(0, NULL);
 	zassert_equal(adc_read(adc, &sequence), -EINVAL);
 	sequence = sequence_of(BIT(0), NULL);
-	sequence.resolution = 12;
+	sequence.resolution = 33;
 	zassert_equal(adc_read(adc, &sequence), -EINVAL);
 
 	zassert_ok(adc_channel_setup(adc, &channel));
