@@ -2,6 +2,11 @@
 
 set(FULMINE_DIR ${ZEPHYR_CURRENT_MODULE_DIR})
 
+include(cmake/version.cmake)
+if(CONFIG_SOC_FULMINE OR CONFIG_FULMINE_PARTS)
+  include(cmake/debian_gcc.cmake)
+endif()
+
 zephyr_include_directories(include ${FULMINE_DIR}/firmware/lib/include ${FULMINE_DIR}/regs/include)
 zephyr_syscall_include_directories(include)
 

@@ -31,7 +31,8 @@ def _flash(chip: Chip) -> str:
         for each in chip.partitions
     ]
     table = _node("partitions", ['compatible = "fixed-partitions";', *ONE_CELL_EACH], partitions)
-    properties = ['compatible = "soc-nv-flash";', _reg(flash)]
+    ranges = f"ranges = <0x0 {flash.base:#x} {flash.size:#x}>;"
+    properties = ['compatible = "soc-nv-flash";', _reg(flash), *ONE_CELL_EACH, ranges]
     return _node(f"flash0: flash@{flash.base:x}", properties, [table])
 
 

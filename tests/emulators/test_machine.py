@@ -36,6 +36,14 @@ def test_the_stock_parts_answer_alike_in_every_width(program):
     assert lines.count(f"s {SPI.base + 0x4C:08x}/4 80000000") == 4
 
 
+def test_user_mode_is_held_to_the_pmp_until_a_reset(program, emulator):
+    *attempts, last = run_c(program("protection"), emulator).console.splitlines()
+    fetch, illegal, load, store, ecall = 1, 2, 5, 7, 8
+    causes = [int(line.split(": ")[1]) for line in attempts]
+    assert causes == [ecall, store, load, load, fetch, fetch, *[illegal] * 6], attempts
+    assert last == "in force after a reset: 0"
+
+
 def test_in_real_time_the_board_is_never_ahead(program, emulator):
     elf = program("clock")
     started = time.monotonic()

@@ -1,5 +1,6 @@
 """What can be checked of the Zephyr module without a Zephyr workspace."""
 
+import os
 import re
 import subprocess
 import sys
@@ -31,11 +32,11 @@ def load(path):
     return yaml.safe_load(path.read_text())
 
 
-def compile_tree(folder, *overlays):
+def compile_tree(folder, *overlays, defines=()):
     """The board's devicetree, as Zephyr makes it. A warning of dtc's is an error."""
     source = "".join(f'#include "{path}"\n' for path in (BOARD / "fulmine.dts", *overlays))
     merged = folder / "merged.dts"
-    preprocess = ["cc", "-E", "-P", "-nostdinc", "-undef", "-x", "assembler-with-cpp"]
+    preprocess = ["cc", "-E", "-P", "-nostdinc", "-undef", "-x", "assembler-with-cpp", *defines]
     includes = ["-I", ROOT / "dts/riscv", "-I", ROOT / "zephyr-module/include"]
     subprocess.run([*preprocess, *includes, "-o", merged, "-"], input=source, text=True, check=True)
     dtc = ["dtc", "-O", "dtb", "-o", folder / "merged.dtb", merged]
@@ -96,6 +97,37 @@ def test_the_board_states_its_memories(tree):
     board, chosen = load(BOARD / "fulmine.yaml"), tree.get_node("/chosen").props
     assert board["ram"] * 1024 == numbers(chosen["zephyr,sram"].to_path(), "reg")[1]
     assert board["flash"] * 1024 == numbers(chosen["zephyr,code-partition"].to_path(), "reg")[1]
+
+
+def configure_as(version, folder):
+    """What the board adds to the devicetree's preprocessor under this Zephyr, and its warnings."""
+    (folder / "script.cmake").write_text(f"""
+        cmake_minimum_required(VERSION 3.20)
+        function(zephyr_get)
+        endfunction()
+        set(KERNEL_VERSION_STRING {version})
+        set(ZEPHYR_FULMINE_MODULE_DIR "{ROOT}")
+        include("{BOARD}/pre_dt_board.cmake")
+        include("{ROOT}/zephyr-module/cmake/version.cmake")
+        message(STATUS "${{DTS_EXTRA_CPPFLAGS}}")
+    """)
+    cmake = ["cmake", "-P", folder / "script.cmake"]
+    done = subprocess.run(cmake, capture_output=True, text=True, check=True)
+    return done.stdout.split()[1:], " ".join(done.stderr.split())
+
+
+@pytest.mark.parametrize(
+    ("version", "warnings"), [("4.2.1", 1), ("4.3.0", 0), ("4.3.1", 0), ("4.4.0-rc1", 1)]
+)
+def test_an_untested_zephyr_gets_one_message(tmp_path, version, warnings):
+    assert configure_as(version, tmp_path)[1].count(f"this is Zephyr {version}.") == warnings
+
+
+@pytest.mark.parametrize(("version", "mapped"), [("4.3.0", False), ("4.4.0", True)])
+def test_partitions_are_mapped_only_for_a_zephyr_that_expects_it(tmp_path, version, mapped):
+    flash = compile_tree(tmp_path, defines=configure_as(version, tmp_path)[0]).label2node["flash0"]
+    assert numbers(flash, "ranges") == [0, memory_map.FLASH.base, memory_map.FLASH.size]
+    assert ("ranges" in flash.nodes["partitions"].props) == mapped
 
 
 def test_nodes_keep_their_bindings(tree):
@@ -169,7 +201,7 @@ def launch(tmp_path):
         command = [sys.executable, script, image, "--emulator", "qemu", *arguments]
         environment = {"PATH": str(tmp_path)}
         return subprocess.run(
-            command, cwd=tmp_path, env=environment, capture_output=True, text=True
+            command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=60
         )
 
     return run
@@ -179,7 +211,7 @@ def test_the_run_target_says_how_to_set_up(launch, tmp_path):
     (tmp_path / "fulmine").unlink()
     result = launch()
     assert result.returncode == 1
-    assert result.stderr.endswith(f"make -C '{tmp_path / 'a module'}' setup\n")
+    assert result.stderr.endswith(f"make -C '{tmp_path / 'a module'}' emulators\n")
 
 
 def test_the_run_target_hands_over_to_the_launcher(launch, tmp_path):
@@ -187,6 +219,19 @@ def test_the_run_target_hands_over_to_the_launcher(launch, tmp_path):
     pid = (tmp_path / "qemu.pid").read_text()
     assert result.stdout == f"run|my app.elf|--emulator|qemu|--input|a b.csv|{pid}|"
     assert result.returncode == 7
+
+
+@pytest.mark.parametrize("order", [("in", "out"), ("out", "in")], ids=["handler", "pytest"])
+def test_twister_may_open_its_fifos_in_either_order(launch, tmp_path, order):
+    (tmp_path / "fulmine").write_text('#!/bin/sh\nread -r line\necho "got $line"\n')
+    for name in order:
+        os.mkfifo(tmp_path / f"pipe.{name}")
+    ends = {"in": "3>pipe.in", "out": "4<pipe.out"}
+    script = f"exec {ends[order[0]]}; sleep 0.2; exec {ends[order[1]]}; echo key >&3; cat <&4"
+    argv = ["timeout", "60", "sh", "-c", script]
+    with subprocess.Popen(argv, cwd=tmp_path, stdout=subprocess.PIPE) as twister:
+        assert launch("--twister-pipe", "pipe").returncode == 0
+        assert twister.stdout.read() == b"got key\n"
 
 
 def test_under_sysbuild_the_bootloader_runs_too(launch, tmp_path):

@@ -29,7 +29,7 @@ def firmware_of(image: Path) -> Path:
 
 
 def run_for_twister(command: list[str], pipe: str) -> int:
-    """Twister's QEMU handler opens two FIFOs in this order, and wants 0 after its SIGTERM."""
+    """Twister's QEMU handler has the console in two FIFOs, and wants 0 after its SIGTERM."""
     stopped = False
 
     def stop(*_: object) -> None:
@@ -37,7 +37,9 @@ def run_for_twister(command: list[str], pipe: str) -> int:
         stopped = True
         run.terminate()
 
-    with Path(f"{pipe}.in").open("rb") as keys, Path(f"{pipe}.out").open("wb") as console:
+    # The handler opens .in first, and the pytest harness .out. A FIFO that is opened both ways
+    # waits for neither, and does not end before its writer has come.
+    with Path(f"{pipe}.in").open("r+b", 0) as keys, Path(f"{pipe}.out").open("wb") as console:
         run = subprocess.Popen(command, stdin=keys, stdout=console)
         signal.signal(signal.SIGTERM, stop)
         status = run.wait()

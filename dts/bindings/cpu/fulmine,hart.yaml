@@ -5,4 +5,16 @@ description: |
 
 compatible: "fulmine,hart"
 
-include: riscv,cpus.yaml
+# Zephyr 4.3's riscv,cpus.yaml requires riscv,isa, which 4.4 deprecates for the two below.
+include: cpu.yaml
+
+properties:
+  riscv,isa-base:
+    type: string
+    required: true
+    description: The base instruction set.
+
+  riscv,isa-extensions:
+    type: string-array
+    required: true
+    description: Its extensions, from which Zephyr 4.4 derives the compiler's options.
