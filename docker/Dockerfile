@@ -46,7 +46,9 @@ FROM python AS gateway-libraries
 COPY constraints.txt /opt/fulmine/
 ENV PIP_CONSTRAINT=/opt/fulmine/constraints.txt
 COPY --from=lists /gateway.txt /opt/fulmine/
-RUN --mount=type=cache,target=/root/.cache pip install -r /opt/fulmine/gateway.txt
+# The model of 68 landmarks takes 100 MB, is not for commercial use, and is not needed.
+RUN --mount=type=cache,target=/root/.cache pip install -r /opt/fulmine/gateway.txt \
+    && rm /opt/fulmine/venv/lib/*/site-packages/face_recognition_models/models/*_68_*
 
 
 FROM gateway-libraries AS gateway

@@ -1,4 +1,4 @@
-"""How well faces are found and named. With `-m soak -s`, these print docs/face.md's figures."""
+"""How well faces are found. With `-m soak -s`, these print docs/face.md's figures."""
 
 import json
 
@@ -9,12 +9,10 @@ from PIL import Image
 
 from fulmine.face import trial
 from fulmine.face.scenes import Picture
-from fulmine_base.photo import open_photo, to_frame
-from fulmine_gateway.features.faces import likeness
-from fulmine_gateway.features.faces.people import Person, portrait_in, recognise
+from fulmine_base.photo import to_frame
 from support import faces
 from support.cli import fulmine
-from support.faces import CASCADE, crops_of, frame_of
+from support.faces import CASCADE, frame_of
 
 
 @pytest.fixture(scope="module")
@@ -96,48 +94,3 @@ def test_the_demo_beside_haar_without_faces(unseen, folder_of, tmp_path):
     false = sum(map(len, _demo(folder_of(frames), tmp_path / "report")))
     print(f"\nin {len(frames)} frames, demo: {false} false; haar: {sum(map(len, _haar(frames)))}")
     assert false <= len(frames) / 10
-
-
-@pytest.fixture(scope="module")
-def london(data):
-    """Everyone, enrolled from the neutral portrait, and the smiling portrait of each."""
-    paths = sorted(data("faces/photos-face").glob("london_neutral_*"))
-    people = [Person(path.stem, (portrait_in(open_photo(path, ""), ""),)) for path in paths]
-    smiling = [path.with_name(path.name.replace("neutral", "smiling")) for path in paths]
-    return people, [open_photo(path, "") for path in smiling]
-
-
-def _crop(frame):
-    sighting = crops_of(frame)[0]
-    return sighting.crop(sighting.faces[0])
-
-
-def test_seventy_people_are_named_and_strangers_are_not(london):
-    people, smiling = london
-    names = [recognise(_crop(frame_of(photo)), people[:70]).person for photo in smiling]
-    right = sum(name == person.name for name, person in zip(names, people[:70], strict=False))
-    strangers = sum(name is not None for name in names[70:])
-    print(f"\nnamed: {right} of 70, and {strangers} of {len(names) - 70} strangers")
-    assert right >= 0.85 * 70
-    assert strangers <= 0.1 * 32
-
-
-@pytest.mark.soak
-@pytest.mark.parametrize("side", [224, 160, 112])
-def test_recognition_whoever_is_enrolled(london, side):
-    people, smiling = london
-    vectors = []
-    for photo in smiling:
-        frame = Image.new("RGB", (224, 224), "grey")
-        frame.paste(photo.resize((side, side)))
-        vectors.append(likeness.describe(likeness.portrait(_crop(frame_of(frame)))))
-    scores = np.array([(person.vectors @ np.transpose(vectors)).max(axis=0) for person in people])
-    rates = []
-    for seed in range(200):
-        known, others = np.split(np.random.default_rng(seed).permutation(len(people)), [70])
-        named = scores[known].max(axis=0) >= likeness.THRESHOLD
-        right = named & (known[scores[known].argmax(axis=0)] == np.arange(len(people)))
-        rates.append((right[known].mean(), named[others].mean()))
-    print(f"\n{side}: mean {np.mean(rates, 0)}, least {np.min(rates, 0)}, most {np.max(rates, 0)}")
-    assert np.mean(rates, axis=0)[1] <= 0.1
-    assert side < 224 or np.min(rates, axis=0)[0] >= 0.85

@@ -60,11 +60,11 @@ def test_an_export_skips_damaged_frames(
 
 def test_a_person_is_deleted_past_a_damaged_frame(state, command):
     (her,) = crops_of(frame_of(astronaut()))
-    People(state).enrol("Eileen", [portrait_in(astronaut(), "")])
     with serve(state) as stack:
         feed = Feed(stack.archive, "node-1")
         feed.take(*(feed.frame(n, encode(her), kind=2) for n in range(3)))
         damage(stack.archive, 1)
+        People(state).enrol("Eileen", [portrait_in(astronaut(), "")])
         assert len(get(stack, "/api/v1/devices/node-1/faces").json()["faces"]) == 2
     result = command("person", "delete", "Eileen")
     assert ("frames: 2" in result.stdout, "damaged frames: 1" in result.stderr) == (True, True)

@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import struct
+from unittest.mock import ANY
 from urllib.parse import quote
 
 import numpy as np
@@ -14,6 +15,7 @@ from fulmine.face import DEFAULT_PHOTO
 from fulmine_base.errors import InputError
 from fulmine_base.photo import to_png
 from fulmine_gateway.features.faces import people as people_module
+from fulmine_gateway.features.faces.embedding import PORTRAIT
 from fulmine_gateway.features.faces.erasure import erase
 from fulmine_gateway.features.faces.people import People, portrait_in
 from fulmine_gateway.payloads.face import Box, Face, Sighting, decode, encode
@@ -50,9 +52,10 @@ def test_crops_are_named_by_who_is_enrolled_now(api, new_feed):
     assert names() == [(8, None), (7, None)]
     for _ in range(2):
         answer = api.post(f"{person}/photos", content=DEFAULT_PHOTO.read_bytes())
-        assert answer.json() == {"version": 1, "name": NAME, "portraits": 1}
+        entry = {"name": NAME, "portraits": 1, "portrait_ids": [ANY]}
+        assert answer.json() == {"version": 1, **entry}
     assert names() == [(8, None), (7, NAME)]
-    assert api.get("people").json()["people"] == [{"name": NAME, "portraits": 1}]
+    assert api.get("people").json()["people"] == [entry]
 
     path = api.get(faces).json()["faces"][1]["path"]
     assert (
@@ -96,6 +99,7 @@ def test_deleting_a_person_leaves_no_trace_and_a_replay_brings_nothing_back(stat
 
     assert erase(archive, people, " EILEEN ") == (2, 0)
 
+    assert archive.streams("node-1")[0].deleted == 2
     feed.take(*frames)
     stream = archive.streams("node-1")[0].stream
     assert [frame.sequence for frame in archive.payloads("node-1", stream)] == [1]
@@ -130,9 +134,10 @@ def test_a_damaged_person_is_reported_once_and_hides_nobody_else(state, caplog):
 
 def test_portraits_are_limited(state, monkeypatch):
     monkeypatch.setattr(people_module, "MAX_PORTRAITS", 2)
-    People(state).enrol("a", [b"1", b"2"])
+    pngs = [to_png(Image.new("L", PORTRAIT, grey)) for grey in range(3)]
+    People(state).enrol("a", pngs[:2])
     with pytest.raises(InputError, match="at most 2 portraits"):
-        People(state).enrol("b", [b"3"])
+        People(state).enrol("b", pngs[2:])
 
 
 def test_the_commands_enrol_all_photos_or_none(command, tmp_path):

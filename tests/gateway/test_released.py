@@ -8,10 +8,12 @@ import pytest
 from fulmine import model
 from fulmine.eeg import detector
 from fulmine_gateway.features.faces.cascade import Cascade
+from fulmine_gateway.features.faces.erasure import erase
+from fulmine_gateway.features.faces.people import People
 from fulmine_gateway.features.updates import rollouts
 from fulmine_gateway.service.stack import serve
 from support import released
-from support.cli import OBEY_MODES, fulmine
+from support.cli import OBEY_MODES, fulmine, wait_for
 from support.faces import astronaut, frame_of
 
 pytestmark = pytest.mark.slow
@@ -117,6 +119,8 @@ def test_its_state_folder_shows_the_same_and_takes_its_devices_frames(state, bac
         scope = {"stack": stack}
         exec(READ, scope)
         assert [path for path in before if not holds(scope["seen"][path], before[path])] == []
+        wait_for(lambda: People(state).get("Eileen").saved)
+        assert erase(stack.archive, People(state), "Eileen") == (1, 0)
         assert rollouts.content(stack.archive, 1) == model.Model(model.Kind.EEG, [], 2).to_bytes()
         connect(device, stack.endpoints.mqtt_port).send(2, stream=2)
 

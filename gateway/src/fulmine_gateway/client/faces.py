@@ -1,6 +1,6 @@
-"""The face cascade, for the kit to train."""
+"""The face cascade and the measure of likeness, for the kit to train."""
 
-from fulmine_gateway.features.faces import cascade, network
+from fulmine_gateway.features.faces import cascade, embedding, likeness, network
 from fulmine_gateway.features.faces.cascade import (
     LARGE,
     SCORE_UNIT,

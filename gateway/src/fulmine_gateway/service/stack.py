@@ -12,6 +12,8 @@ from pathlib import Path
 from fulmine_base.errors import FulmineError
 from fulmine_gateway.features import retention
 from fulmine_gateway.features.commands import dispatcher
+from fulmine_gateway.features.faces import sightings
+from fulmine_gateway.features.faces.people import People
 from fulmine_gateway.features.updates import courier
 from fulmine_gateway.features.webhook import Webhook
 from fulmine_gateway.identity.pki import Authority
@@ -147,6 +149,8 @@ def serve_gateway(
         stack.enter_context(repeating("commands", commands.step, dispatcher.INTERVAL_S))
         sender = courier.Courier(archive, relay.send)
         stack.enter_context(repeating("updates", sender.step, courier.INTERVAL_S))
+        watcher = sightings.Sightings(archive, People(state))
+        stack.enter_context(repeating("faces", watcher.catch_up, sightings.INTERVAL_S))
 
         listener = ports.bind(options.listen, options.http_port, last.get("http_port"))
         stack.enter_context(listener)

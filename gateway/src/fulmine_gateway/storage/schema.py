@@ -157,6 +157,20 @@ frames = Table(
     ),
 )
 
+PENDING = text("sealed IS NULL")
+
+# A row for each usable face frame, made and deleted with it.
+faces = Table(
+    "faces",
+    metadata,
+    _id(),
+    _required("stream_id", BigInteger),
+    _required("sequence", U64),
+    Column("sealed", LargeBinary),  # its faces' embeddings, encrypted, once they are worked out
+    Index("faces_identity", "stream_id", "sequence", unique=True),
+    Index("faces_pending", "id", sqlite_where=PENDING, postgresql_where=PENDING),
+)
+
 
 def _stretches(name: str, *more: Column[Any]) -> Table:
     """Parts of streams' recordings that do not overlap."""

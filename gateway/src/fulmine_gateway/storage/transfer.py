@@ -8,7 +8,15 @@ from sqlalchemy import URL, Connection, insert, select, text
 from fulmine_base.errors import InputError
 from fulmine_gateway.identity.state import State
 from fulmine_gateway.storage.database import Database
-from fulmine_gateway.storage.schema import alerts, commands, frames, metadata, rollouts, streams
+from fulmine_gateway.storage.schema import (
+    alerts,
+    commands,
+    faces,
+    frames,
+    metadata,
+    rollouts,
+    streams,
+)
 
 _ROWS = 200
 
@@ -43,7 +51,7 @@ def _copy(source: Connection, target: Connection) -> None:
         for page in rows.mappings().partitions(_ROWS):
             target.execute(insert(table), [dict(row) for row in page])
     if target.dialect.name != "sqlite":
-        for table in (commands, frames, rollouts, streams):
+        for table in (commands, faces, frames, rollouts, streams):
             target.execute(text(f"SELECT setval('{table}_id_seq', max(id)) FROM {table}"))
     _set_last_alert(target, _last_alert(source))
 

@@ -1,21 +1,30 @@
 """Deleting a person with all their data."""
 
-import logging
-from collections.abc import Iterator
+import heapq
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import or_
 
-from fulmine_gateway.features.faces.people import People, recognise
-from fulmine_gateway.payloads.face import Sighting, decode
-from fulmine_gateway.storage.archive import Archive, DamagedError, of_kind
-from fulmine_gateway.storage.database import AnyRow
-from fulmine_gateway.storage.schema import frames, streams
-from fulmine_gateway.wire.frame import Kind
+from fulmine_base.errors import InputError
+from fulmine_gateway.features.faces.people import People, Person
+from fulmine_gateway.features.faces.sightings import Place, Seen, Sightings
+from fulmine_gateway.storage.archive import Archive
+from fulmine_gateway.storage.deletion import delete_frames
+from fulmine_gateway.storage.schema import frames
 
-log = logging.getLogger(__name__)
+_BATCH = 500  # short transactions, so that new frames are not kept waiting
+_FACE = re.compile(r"([^/]+)/([0-9a-fA-F]{16})/([0-9]{1,20})/[0-9]+")
 
-_PAGE = 200
+
+class Preview(NamedTuple):
+    person: Person
+    frames: int
+    shared: int  # those that also show another face
+    least_alike: list[Seen]
 
 
 class Erasure(NamedTuple):
@@ -23,54 +32,60 @@ class Erasure(NamedTuple):
     damaged: int  # frames that cannot be read, and so stay
 
 
-def erase(archive: Archive, people: People, name: str) -> Erasure:
+def preview(
+    sightings: Sightings, name: str, keep: Iterable[str] = (), *, shown: int, patience: float
+) -> Preview:
+    """What `erase` would take."""
+    person, spared = sightings.people.get(name), _places(sightings.archive, keep)
+    found = sightings.search(person.name, patience=patience)
+    hits = [hit for hit in found if hit.place not in spared]
+    doubtful = heapq.nsmallest(shown, hits, key=lambda hit: hit.likeness)
+    faces = [seen for hit in doubtful for seen in sightings.of(person.name, hit)]
+    return Preview(person, len(hits), sum(hit.faces > 1 for hit in hits), faces)
+
+
+def erase(archive: Archive, people: People, name: str, keep: Iterable[str] = ()) -> Erasure:
     """Delete the frames in which they are recognised, and then the person.
 
-    In that order, an attempt that was interrupted can be repeated.
+    In that order, an attempt that was interrupted can be repeated. The frames of the faces in
+    `keep` stay.
     """
-    person = people.get(name)
-    everyone = people.all()
+    person, spared = people.get(name), _places(archive, keep)
     archive.database.require_writable()
-    deleted = damaged = 0
-    for page in _sightings(archive):
-        damaged += sum(sighting is None for _, sighting in page)
-        theirs = [
-            row_id
-            for row_id, sighting in page
-            if sighting
-            and any(
-                recognise(sighting.crop(face), everyone).person == person.name
-                for face in sighting.faces
-            )
-        ]
-        with archive.database.writing() as connection:
-            deleted += connection.execute(delete(frames).where(frames.c.id.in_(theirs))).rowcount
+    sightings, deleted = Sightings(archive, people), 0
+    # A backlog can take long, and more frames arrive meanwhile.
+    for _ in range(2 if sightings.pending() else 1):
+        hits = sightings.search(person.name, patience=math.inf)
+        theirs = [hit.place for hit in hits if hit.place not in spared]
+        for start in range(0, len(theirs), _BATCH):
+            deleted += _delete(archive, theirs[start : start + _BATCH])
     people.remove(name)
     if archive.database.is_sqlite:
         # The write-ahead log still has the frames as they were stored.
         with archive.database.reading() as connection:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-    return Erasure(deleted, damaged)
+    return Erasure(deleted, sightings.damaged)
 
 
-def _sightings(archive: Archive) -> Iterator[list[tuple[int, Sighting | None]]]:
-    """Pages of every device's face frames, with their rows' ids."""
-    query = (
-        select(frames.c.id, streams.c.device, frames.c.generation, frames.c.data)
-        .join_from(frames, streams, frames.c.stream_id == streams.c.id)
-        .where(of_kind(Kind.FACE), frames.c.usable)
-        .order_by(frames.c.id)
-        .limit(_PAGE)
+def _places(archive: Archive, faces: Iterable[str]) -> set[Place]:
+    places = set()
+    for face in faces:
+        if not (parts := _FACE.fullmatch(face)):
+            raise InputError(f"a face to keep is DEVICE/STREAM/SEQUENCE/FACE, not {face[:80]!r}")
+        device = archive.registry.get(parts[1]).name
+        places.add(Place(archive.stream(device, int(parts[2], 16)).id, int(parts[3])))
+    return places
+
+
+def _delete(archive: Archive, places: Sequence[Place]) -> int:
+    by_stream = defaultdict(list)
+    for stream_id, sequence in places:
+        by_stream[stream_id].append(sequence)
+    these = or_(
+        *(
+            (frames.c.stream_id == stream_id) & frames.c.sequence.in_(sequences)
+            for stream_id, sequences in by_stream.items()
+        )
     )
-    rows = archive.rows(query)
-    while rows:
-        yield [(row.id, _read(archive, row)) for row in rows]
-        rows = archive.rows(query.where(frames.c.id > rows[-1].id))
-
-
-def _read(archive: Archive, row: AnyRow) -> Sighting | None:
-    try:
-        return decode(archive.unseal(row.device, row.generation, row.data).payload)
-    except DamagedError as error:
-        log.info("skipped: %s", error)
-        return None
+    with archive.database.writing() as connection:
+        return delete_frames(connection, these)

@@ -1,75 +1,88 @@
-"""How alike two faces are, by the local binary patterns of their eyes, brows and nose.
+"""How alike two faces are by their embeddings, and when that is enough to name one.
 
-After "Face Description with Local Binary Patterns: Application to Face Recognition" (Ahonen,
-Hadid and Pietikäinen). Nothing is learnt, so a likeness does not depend on who else is enrolled.
+dlib's own measure is the distance between embeddings. In grey crops it confuses strangers who
+share an age, a sex and an origin, since a few such traits take up most of that distance. So each
+direction is first scaled by how much people differ along it, and the likeness is then a cosine.
 """
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+
+from fulmine_gateway.features.faces import embedding
 
 Vectors = NDArray[np.float32]
 
-THRESHOLD = 0.785  # the least likeness that names a face; docs/face.md has its effect
-PORTRAIT = (96, 128)  # the size to which a face's box is scaled
+THRESHOLD = 0.58  # the least likeness that names a face; docs/recognition.md has its effect
+_PLAUSIBLE = 0.4  # two photos of one person are hardly ever less alike
 
-_WIDTH, _HEIGHT = 48, 44  # of the part above the mouth, at half that size
-_CELL = 4
-_RADIUS = 2
-_AROUND = ((-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1))
-# How far two boxes of one face differ: shifts in a portrait's pixels, a zoom and a turn.
-_POSES = (
-    (0, 0, 1, 0),
-    *((3 * sign, 0, 1, 0) for sign in (-1, 1)),
-    *((0, 3 * sign, 1, 0) for sign in (-1, 1)),
-    *((0, 0, 1 + 0.05 * sign, 0) for sign in (-1, 1)),
-    *((0, 0, 1, 0.06 * sign) for sign in (-1, 1)),
-)
+# The mean embedding, and below it the matrix that evens out the directions.
+WHITENING = Path(__file__).with_name("whitening.npy")
+_NOISE = 0.0015  # a variance: directions in which people hardly differ are not blown up
 
 
-def _pattern_bins() -> NDArray[np.intp]:
-    """A bin for each of the 58 patterns with at most one run of ones, and one for the rest."""
-    edges = np.array([(code ^ (code << 1 | code >> 7) & 255).bit_count() for code in range(256)])
-    return np.where(edges <= 2, np.cumsum(edges <= 2), 0)
+class Match(NamedTuple):
+    person: str | None  # None for someone unknown
+    likeness: float  # to the nearest person, or 0 if nobody is enrolled
 
 
-def _cells(length: int) -> Vectors:
-    """Each cell's share of each pixel. They overlap, so that a small shift changes little."""
-    centres = np.arange(_CELL, length - _CELL + 1, _CELL)[:, np.newaxis] - 0.5
-    return np.asarray((1 - np.abs(np.arange(length) - centres) / _CELL).clip(0), np.float32)
+def fit_whitening(embeddings: bytes) -> Vectors:
+    """From the faces of some hundreds of people."""
+    points = _points(embeddings)
+    variances, directions = np.linalg.eigh(np.cov(points.T))
+    matrix = directions / np.sqrt(variances + _NOISE) @ directions.T
+    return np.vstack([points.mean(axis=0), matrix]).astype(np.float32)
 
 
-_BINS = _pattern_bins()
-_ROWS, _COLUMNS = _cells(_HEIGHT), _cells(_WIDTH)
+def vectors(embeddings: bytes) -> Vectors:
+    """A unit vector for each. The product of two is their likeness."""
+    whitened = (_points(embeddings) - _whitening()[0]) @ _whitening()[1:]
+    return np.asarray(whitened / np.linalg.norm(whitened, axis=1, keepdims=True))
 
 
-def portrait(crop: NDArray[np.uint8]) -> Image.Image:
-    return Image.fromarray(crop).resize(PORTRAIT, Image.Resampling.BICUBIC)
+def resemble(faces: Vectors, known: Vectors) -> bool:
+    """Whether each face could be the person in one of those known."""
+    return bool(((faces @ known.T).max(axis=1) >= _PLAUSIBLE).all())
 
 
-def describe(face: Image.Image) -> Vectors:
-    """A portrait as a unit vector. The product of two is their likeness, from 0 to 1."""
-    padded = np.pad(np.asarray(face.reduce(2)), _RADIUS, "edge")
+class Roster:
+    """The embeddings of everyone's portraits, by name."""
 
-    def shifted(down: int, across: int) -> NDArray[np.uint8]:
-        return padded[_RADIUS * (1 + down) :, _RADIUS * (1 + across) :][:_HEIGHT, :_WIDTH]
+    def __init__(self, people: Mapping[str, bytes]) -> None:
+        self._vectors = vectors(b"".join(people.values()))
+        self._names = [name for name, own in people.items() for _ in own[:: embedding.BYTES]]
 
-    codes = sum((shifted(*way) > shifted(0, 0)) << bit for bit, way in enumerate(_AROUND))
-    patterns = _BINS[codes] == np.arange(_BINS.max() + 1).reshape(-1, 1, 1)
-    counts = (_ROWS @ patterns.astype(np.float32) @ _COLUMNS.T).ravel()
-    return np.asarray(np.sqrt(counts / counts.sum()), np.float32)
+    def __bool__(self) -> bool:
+        return bool(self._names)
+
+    def match(self, faces: Vectors) -> list[Match]:
+        if not self:
+            return [Match(None, 0.0)] * len(faces)
+        scores = faces @ self._vectors.T
+        nearest, best = scores.argmax(axis=1), scores.max(axis=1).clip(0, 1)
+        return [
+            Match(self._names[index] if score >= THRESHOLD else None, score)
+            for index, score in zip(nearest.tolist(), best.tolist(), strict=True)
+        ]
+
+    def find(self, name: str, faces: Vectors) -> Iterator[tuple[int, float]]:
+        """The numbers of the faces that `match` gives this name, each with its likeness."""
+        own = self._vectors[np.flatnonzero([other == name for other in self._names])]
+        near = np.flatnonzero((faces @ own.T >= THRESHOLD).any(axis=1))
+        for number, match in zip(near.tolist(), self.match(faces[near]), strict=True):
+            if match.person == name:
+                yield number, match.likeness
 
 
-def describe_poses(face: Image.Image) -> Vectors:
-    """A vector for each way in which the node might box this face."""
-    middle = np.array(PORTRAIT) / 2
-    vectors = []
-    for across, down, zoom, angle in _POSES:
-        cos, sin = zoom * np.cos(angle), zoom * np.sin(angle)
-        matrix = np.array([[cos, -sin], [sin, cos]])
-        affine = np.column_stack([matrix, middle - matrix @ middle + (across, down)])
-        posed = face.transform(
-            PORTRAIT, Image.Transform.AFFINE, affine.ravel().tolist(), Image.Resampling.BILINEAR
-        )
-        vectors.append(describe(posed))
-    return np.array(vectors)
+def _points(embeddings: bytes) -> Vectors:
+    numbers = np.frombuffer(embeddings, embedding.NUMBER)
+    return numbers.reshape(-1, embedding.LENGTH).astype(np.float32)
+
+
+@cache
+def _whitening() -> Vectors:
+    return np.asarray(np.load(WHITENING))

@@ -9,66 +9,74 @@ import threading
 import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from cryptography.fernet import Fernet, InvalidToken
-from numpy.typing import NDArray
 from PIL import Image
 
 from fulmine_base import files
 from fulmine_base.errors import InputError
-from fulmine_base.photo import to_frame, to_png
-from fulmine_gateway.features.faces import likeness
+from fulmine_base.photo import FRAME, Fit, to_frame, to_png
+from fulmine_gateway.features.faces import embedding, likeness
 from fulmine_gateway.features.faces.cascade import Cascade
 from fulmine_gateway.identity.registry import NotFoundError
 from fulmine_gateway.identity.state import State
-from fulmine_gateway.payloads.face import Sighting
+from fulmine_gateway.payloads.face import Box, Face, Sighting
 
 log = logging.getLogger(__name__)
 
+KEY = "people.key"
 MAX_NAME = 80
-MAX_PORTRAITS = 1000  # of everyone together; each takes 200 kB of memory
+MAX_PORTRAITS = 1000  # of everyone together
+
+
+class ConflictError(InputError):
+    """It clashes with who is enrolled."""
 
 
 @dataclass(frozen=True)
 class Person:
     name: str
     portraits: tuple[bytes, ...]  # PNG files
+    saved: bytes = b""  # their embeddings, which files from version 0.1.0 lack
 
     @cached_property
-    def vectors(self) -> likeness.Vectors:
-        faces = (Image.open(io.BytesIO(png)) for png in self.portraits)
-        return np.concatenate([likeness.describe_poses(face) for face in faces])
+    def embeddings(self) -> bytes:
+        return self.saved or b"".join(map(embed_portrait, self.portraits))
+
+    @property
+    def portrait_ids(self) -> list[str]:
+        return [hashlib.sha256(png).hexdigest()[:12] for png in self.portraits]
+
+    def index_of(self, portrait_id: str) -> int:
+        if portrait_id not in self.portrait_ids:
+            raise NotFoundError(f"{self.name} has no portrait {portrait_id}")
+        return self.portrait_ids.index(portrait_id)
 
 
-class Match(NamedTuple):
-    person: str | None  # None for someone unknown
-    likeness: float  # to the nearest person, or 0 if nobody is enrolled
-
-
-def recognise(crop: NDArray[np.uint8], people: Sequence[Person]) -> Match:
-    vector = likeness.describe(likeness.portrait(crop))
-    scores = ((float((person.vectors @ vector).max()), person.name) for person in people)
-    score, name = max(scores, default=(0.0, ""))
-    return Match(name if score >= likeness.THRESHOLD else None, score)
+def embed_portrait(png: bytes) -> bytes:
+    return embedding.embed(Image.open(io.BytesIO(png)))
 
 
 def portrait_in(photo: Image.Image, source: str) -> bytes:
-    """The one face in a photo, as the node would crop it."""
-    frame = np.asarray(to_frame(photo).convert("L"))
-    faces = _cascade().detect(frame)
+    """The one face in a photo, boxed as the node would box it, and as sharp as the photo has it."""
+    faces = _cascade().detect(np.asarray(to_frame(photo).convert("L")))
     if not faces:
         raise InputError(
-            f"{source}: no face found; it must look at the camera, "
-            "and be at least a seventh as wide as the photo's longer side"
+            f"{source}: no face found; it must be upright, "
+            "and at least a seventh as wide as the photo's longer side"
         )
     if len(faces) > 1:
         raise InputError(f"{source}: shows {len(faces)} faces; crop it to one")
-    return to_png(likeness.portrait(Sighting(0, (faces[0],), (0, 0), frame).crop(faces[0])))
+    fit = Fit(*photo.size)
+    scale = max(photo.size) / FRAME
+    box = np.subtract(faces[0].box, (*fit.corner, 0, 0)) * scale
+    face = Face(Box(*np.ceil(box).astype(int).tolist()), 0)
+    pixels = np.asarray(photo.convert("L"))
+    return to_png(embedding.portrait(Sighting(0, (face,), (0, 0), pixels).crop(face)))
 
 
 _cascade = cache(Cascade.shipped)
@@ -89,14 +97,14 @@ class People:
     """Other processes may change the folder at any time. Names are compared without case."""
 
     def __init__(self, state: State) -> None:
-        self._state = state
+        self.state = state
         self._folder = state.path / "people"
         self._lock = threading.Lock()
         self._known: dict[tuple[Path, int, int], Person | None] = {}
 
     @cached_property
     def _cipher(self) -> Fernet:
-        return self._state.cipher("people.key")
+        return self.state.cipher(KEY)
 
     def all(self) -> list[Person]:
         with self._lock:
@@ -111,29 +119,85 @@ class People:
         """Changes whenever anyone is enrolled, changed or deleted. It opens no file."""
         return hashlib.sha256(repr(self._versions()).encode()).hexdigest()[:16]
 
+    def has(self, name: str) -> bool:
+        return self._path(name).exists()
+
     def get(self, name: str) -> Person:
         try:
             return self._read(self._path(name))
         except FileNotFoundError:
             raise NotFoundError(f"nobody named {clean_name(name)} is enrolled") from None
 
+    def roster(self) -> likeness.Roster:
+        return likeness.Roster({person.name: person.embeddings for person in self.all()})
+
+    def doubts(self, name: str, portraits: Sequence[bytes]) -> list[str]:
+        """Why to ask before enrolling these: they seem to show someone else."""
+        known = self.get(name) if self.has(name) else None
+        vectors = likeness.vectors(b"".join(map(embed_portrait, portraits)))
+        own = known.name if known else None
+        doubts = [
+            f"this face looks like {match.person}, who is already enrolled"
+            for match in self.roster().match(vectors)
+            if match.person not in (None, own)
+        ]
+        if known and not likeness.resemble(vectors, likeness.vectors(known.embeddings)):
+            doubts.append(
+                f"{known.name} is already enrolled, and this face does not look like them"
+            )
+        if not known and not likeness.resemble(vectors[1:], vectors[:1]):
+            doubts.append("these photos do not seem to show one person")
+        return list(dict.fromkeys(doubts))
+
     def enrol(self, name: str, portraits: Sequence[bytes]) -> Person:
         """Add a person, or more portraits of one."""
         path = self._path(name)
-        with self._state.editing():
+        embeddings = {png: embed_portrait(png) for png in portraits}  # slow, so before the lock
+        with self.state.editing():
             old = self._read(path) if path.exists() else Person(clean_name(name), ())
-            person = Person(old.name, tuple(dict.fromkeys((*old.portraits, *portraits))))
-            others = sum(len(other.portraits) for other in self.all()) - len(old.portraits)
-            if others + len(person.portraits) > MAX_PORTRAITS:
+            new = {png: vector for png, vector in embeddings.items() if png not in old.portraits}
+            if sum(len(other.portraits) for other in self.all()) + len(new) > MAX_PORTRAITS:
                 raise InputError(f"a gateway holds at most {MAX_PORTRAITS:,} portraits")
             self._folder.mkdir(0o700, exist_ok=True)
-            self._write(path, person)
+            saved = old.embeddings + b"".join(new.values())
+            return self._write(Person(old.name, (*old.portraits, *new), saved))
+
+    def rename(self, name: str, new_name: str) -> Person:
+        old, new = self._path(name), self._path(new_name)
+        with self.state.editing():
+            person = self.get(name)
+            if new != old and new.exists():
+                raise ConflictError(f"someone named {clean_name(new_name)} is already enrolled")
+            person = self._write(replace(person, name=clean_name(new_name)))
+            if new != old:
+                old.unlink()
         return person
 
+    def remove_portrait(self, name: str, portrait_id: str) -> Person:
+        with self.state.editing():
+            old = self.get(name)
+            at, size = old.index_of(portrait_id), embedding.BYTES
+            if len(old.portraits) == 1:
+                raise InputError(
+                    f"that is the only portrait of {old.name}; add another first, "
+                    "or delete the person"
+                )
+            saved = old.embeddings[: at * size] + old.embeddings[(at + 1) * size :]
+            portraits = old.portraits[:at] + old.portraits[at + 1 :]
+            return self._write(Person(old.name, portraits, saved))
+
+    def complete_one(self) -> None:
+        """Add the embeddings to one of the files that lack them."""
+        if person := next((person for person in self.all() if not person.saved), None):
+            complete = replace(person, saved=person.embeddings)
+            with self.state.editing():
+                if person in self.all():
+                    self._write(complete)
+
     def remove(self, name: str) -> None:
-        with self._state.editing():
+        with self.state.editing():
             self._path(name).unlink(missing_ok=True)
-        self.all()  # forgets their vectors
+        self.all()  # forgets their portraits
 
     def _versions(self) -> list[tuple[Path, int, int]]:
         versions = []
@@ -155,10 +219,15 @@ class People:
         digest = hashlib.sha256(clean_name(name).casefold().encode()).hexdigest()
         return self._folder / f"{digest[:32]}.json"
 
-    def _write(self, path: Path, person: Person) -> None:
-        encoded = [base64.b64encode(png).decode() for png in person.portraits]
-        plain = json.dumps({"name": person.name, "portraits": encoded}).encode()
-        files.write_json(path, {"sealed": self._cipher.encrypt(plain).decode()})
+    def _write(self, person: Person) -> Person:
+        plain = {
+            "name": person.name,
+            "portraits": [base64.b64encode(png).decode() for png in person.portraits],
+            "embeddings": base64.b64encode(person.embeddings).decode(),
+        }
+        sealed = self._cipher.encrypt(json.dumps(plain).encode()).decode()
+        files.write_json(self._path(person.name), {"sealed": sealed})
+        return person
 
     def _read(self, path: Path) -> Person:
         content = files.read_json(path)
@@ -168,4 +237,5 @@ class People:
             raise InputError(
                 f"{path} does not open with keys/people.key; delete it and enrol that person again"
             ) from None
-        return Person(plain["name"], tuple(map(base64.b64decode, plain["portraits"])))
+        portraits = tuple(map(base64.b64decode, plain["portraits"]))
+        return Person(plain["name"], portraits, base64.b64decode(plain.get("embeddings", "")))

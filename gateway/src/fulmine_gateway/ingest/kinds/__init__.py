@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from fulmine_gateway.ingest.events import Rule
-from fulmine_gateway.ingest.kinds import seizures, statuses, updates
+from fulmine_gateway.ingest.kinds import faces, seizures, statuses, updates
 from fulmine_gateway.payloads import eeg, face, label, status, update
 from fulmine_gateway.storage.ledger import Arrival, Ledger
 from fulmine_gateway.wire.frame import Kind
@@ -24,8 +24,7 @@ class Handler:
 
 HANDLERS: dict[int, Handler] = {
     Kind.EEG: Handler(eeg.check, lambda window: window.start_s),
-    # Faces are named when they are read, by who is enrolled then.
-    Kind.FACE: Handler(lambda payload: face.decode(payload).frame),
+    Kind.FACE: Handler(lambda payload: face.decode(payload).frame, index=faces.index),
     Kind.LABEL: Handler(label.decode),
     Kind.STATUS: Handler(status.decode, index=statuses.index),
     Kind.UPDATE: Handler(update.decode, index=updates.index),

@@ -1,19 +1,16 @@
 """The faces that a device has sent, and who they are."""
 
 from contextlib import suppress
-from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
 from PIL import Image
-from pydantic import BaseModel, Field
 
 from fulmine_base.photo import to_png
-from fulmine_gateway.features.faces.cascade import SCORE_UNIT
-from fulmine_gateway.features.faces.people import recognise
+from fulmine_gateway.features.faces.sightings import Place, Sightings
 from fulmine_gateway.identity.registry import NotFoundError
 from fulmine_gateway.payloads.face import Sighting, decode
-from fulmine_gateway.storage.archive import Archive, DamagedError
+from fulmine_gateway.storage.archive import Archive
 from fulmine_gateway.web.context import (
     API,
     Document,
@@ -24,20 +21,10 @@ from fulmine_gateway.web.context import (
     binary,
 )
 from fulmine_gateway.web.routes.frames import Cursor, Selection, list_frames
-from fulmine_gateway.web.routes.people import Enrolled
+from fulmine_gateway.web.routes.people import Enrolled, FaceEntry
 from fulmine_gateway.wire.frame import Kind
 
 router = APIRouter(prefix=f"{API}/devices/{{name}}/faces", tags=["faces"])
-
-
-class FaceEntry(BaseModel):
-    path: str = Field(description="STREAM/SEQUENCE/FACE, under which its image is")
-    received: datetime
-    camera_frame: int
-    box: tuple[int, int, int, int] = Field(description="x, y, width and height in that frame")
-    score: float = Field(description="The detector's log-odds that it is a face")
-    person: str | None = Field(description="Null for someone unknown")
-    likeness: float = Field(description="To the nearest enrolled person, from 0 to 1")
 
 
 class FacePage(Document):
@@ -56,25 +43,14 @@ def list_faces(
     """The faces of the newest `limit` frames, named by who is enrolled now."""
     selection = Selection(kind=Kind.FACE, order="newest", limit=limit, cursor=cursor)
     page = list_frames(gateway, device, selection)
-    everyone = people.all()
-    faces = []
-    for entry in page.frames:
-        # It may be malformed or damaged, or have been deleted since it was listed.
-        with suppress(NotFoundError, DamagedError):
-            seen = _sighting(gateway.archive, device.name, int(entry.stream, 16), entry.sequence)
-            for number, face in enumerate(seen.faces):
-                match = recognise(seen.crop(face), everyone)
-                faces.append(
-                    FaceEntry(
-                        path=f"{entry.path}/{number}",
-                        received=entry.received,
-                        camera_frame=seen.frame,
-                        box=face.box,
-                        score=face.score / SCORE_UNIT,
-                        person=match.person,
-                        likeness=round(match.likeness, 3),
-                    )
-                )
+    sightings = Sightings(gateway.archive, people)
+    names = {entry.stream for entry in page.frames}
+    ids = {name: gateway.archive.stream(device.name, int(name, 16)).id for name in names}
+    faces = [
+        FaceEntry.of(seen)
+        for entry in page.frames
+        for seen in sightings.in_frame(Place(ids[entry.stream], entry.sequence))
+    ]
     return FacePage(faces=faces, next=page.next)
 
 
