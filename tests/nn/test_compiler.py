@@ -132,8 +132,8 @@ def test_a_network_that_does_not_fit_is_refused_with_the_numbers():
     net = Net(4096)
     net.add("MatMul", "input", np.ones((4096, 2000), np.float32))
     assert "16-bit weights take 16,384,000 bytes, and flash has 12,582,912" in refusal(net, 16)
-    net = Net(1, 9, 5000)
-    net.conv("input", 1, 2, 5, 5, name="broad")
+    net = Net(1, 30, 5000)
+    net.add("MaxPool", "input", kernel_shape=[5, 5], name="broad")
     assert "the layer 'broad' does not fit: its smallest tile is" in refusal(net)
 
 
@@ -144,3 +144,27 @@ def test_an_input_of_unknown_size_is_refused():
     model.graph.input[0].type.tensor_type.shape.dim[2].dim_param = "height"
     with pytest.raises(InputError, match="the input 'input' needs a fixed size"):
         formats.read(model)
+
+
+def test_weights_make_up_for_each_others_rounding_where_inputs_are_alike():
+    net = Net(8, 20, 20)
+    net.conv("input", 8, 8, 3, 3)
+    smooth = net.inputs(8).cumsum(2).cumsum(3)
+    program = compile_network(net.model(), 4, list(smooth[:6])).program
+    weights = formats.read(net.model()).nodes[1].weights
+    steps = abs(weights).max(axis=(1, 2, 3), keepdims=True) / 7
+    nearest = np.linalg.norm(np.round(weights / steps) * steps - weights) / np.linalg.norm(weights)
+    assert relative_error(program, net.model(), smooth[6:]) < 0.6 * nearest
+
+
+@pytest.mark.parametrize("narrows", [True, False])
+def test_a_widening_beyond_fram_is_made_in_parts(narrows):
+    net = Net(2, 112, 112)
+    x = net.add("Relu", net.conv("input", 2, 84, 1, 1))
+    x = net.conv(x, 84, 84, 3, 3, group=84, pads=[1] * 4, strides=[2 - narrows] * 2)
+    if narrows:
+        net.add("Add", net.conv(x, 84, 2, 1, 1), "input")
+    inputs = net.inputs(1)
+    assert (
+        relative_error(compile_network(net.model(), 16, inputs).program, net.model(), inputs) < 0.01
+    )

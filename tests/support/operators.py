@@ -49,6 +49,15 @@ for _name in "Sigmoid Tanh Elu LeakyRelu HardSwish HardSigmoid Softplus Selu Abs
     block(3, 9, 11, name=_name)(partial(activation, _name))
 
 
+@block(3, 10, 10)
+def channels_of_very_different_sizes(net):
+    sizes = np.float32([100, 1, 0.1, 3]).reshape(4, 1, 1)
+    x = "input"
+    for channels, operator in (3, "HardSwish"), (4, "Relu"):
+        x = net.add(operator, net.add("Mul", net.conv(x, channels, 4, 1, 1), sizes))
+        x = net.add("Div", net.conv(x, 4, 4, 3, 3, group=4), sizes)
+
+
 @block(3, 12, 12)
 def prelu_and_pooling(net):
     x = net.add("PRelu", net.conv("input", 3, 21, 3, 3), net.normal(21, 1, 1))

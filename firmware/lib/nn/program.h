@@ -70,9 +70,7 @@ struct fulmine_nn_scale {
 #define NN_MAX_CURVE_SHIFT 8
 
 struct nn_table {
-	struct fulmine_nn_scale below;
-	struct fulmine_nn_scale above;
-	int16_t knots[NN_SEGMENTS + 1];
+	int32_t knots[NN_SEGMENTS + 1];
 };
 
 struct fulmine_nn_move {

@@ -183,7 +183,7 @@ class Builder:
         """
         if not (0 < step < math.inf and -math.inf < low < high < math.inf):
             raise UnsupportedError(f"has a scale of {step:g}")
-        if not x.node.source and x.exclusive:
+        if not x.node.source and (x.exclusive or len(self._nodes) == 1):
             self._interface = replace(self._interface, step=step, low=low, high=high)
             x.node.limits = low, high
             return x
@@ -306,7 +306,9 @@ def _can_clip(node: Node) -> bool:
 
 
 def _never_negative(node: Node) -> bool:
-    while node.source and (node.moves is not None or (node.only_moves and not node.limits)):
+    while node.source and node.weights is None and node.bounds[0] < 0 <= node.bounds[1]:
+        if node.scales or node.residual or node.bends:
+            break
         node = node.source
     if node.curve:
         return bool(node.curve(np.linspace(-100, 100, 2001).clip(*node.bounds)).min() >= 0)

@@ -81,6 +81,9 @@ def compile_network(
         network = replace(network, interface=Interface(interface.shape, interface.channels_last))
     elif interface.step:
         pixel_range, sample_step = (interface.low, interface.high), sample_step or interface.step
+        if samples.takes_photos(shape):
+            ends = f"{interface.low:.4g} for black and {interface.high:.4g} for white"
+            say(f"Photos will span the file's range, {ends}. --mean and --std set another.")
     is_typical = calibration is not None or not (network.is_quantised and interface.step)
     if is_typical:
         inputs = _calibration(network, calibration, say)

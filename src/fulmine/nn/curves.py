@@ -4,60 +4,70 @@ A layer's curve follows the scales of each of its tiles, so it is encrypted like
 """
 
 from collections.abc import Callable
+from itertools import cycle
 
 import numpy as np
 
 from fulmine.nn.graph import Array
-from fulmine.nn.integers import INT16, scaled, scales_for
+from fulmine.nn.integers import INT16, scaled
 from fulmine.nn.program import SCALE, SEGMENTS, TABLE, Curve, Layer, Tensor, parts
 
 MAX_SHIFT = 8
+MAX_FINENESS = 7
+"""A channel's counts may be finer than its layer's by so many bits."""
+_FINENESS_AT = 8  # in a SCALE's `shift`
+_KNOT_BITS = 12  # below a count
+_LARGEST_KNOT = (1 << 30) - 1
 
 
 def table_for(function: Callable[[Array], Array], low: int, high: int) -> tuple[Array, int]:
     """The table and the shift that come closest to a function of counts from `low` to `high`."""
-    counts = np.unique(np.concatenate([np.arange(low, high, 7), np.arange(-256, 256), [high]]))
-    counts = counts[(low <= counts) & (counts <= high)].astype(np.int32)
+    counts = np.concatenate([np.arange(low, high, 7), np.arange(-256, 256), [high]]).clip(low, high)
     wanted = function(counts.astype(float)).clip(*INT16)
 
     def candidate(shift: int) -> tuple[Array, int]:
         edge = SEGMENTS // 2 << shift
-        table = np.zeros(1, TABLE)
-        knots = function(np.linspace(-edge, edge, SEGMENTS + 1))
-        table["knots"] = np.round(knots).clip(*INT16)
-        near = np.array([-edge, edge], float)
-        far = np.array([min(low, -edge - 1), max(high, edge + 1)], float)
-        slopes = (function(far) - function(near)) / (far - near)
-        table["beyond"] = scales_for(slopes, function(near) - slopes * near)
-        return table, shift
+        knots = function(np.linspace(-edge, edge, SEGMENTS + 1)) * (1 << _KNOT_BITS)
+        return np.round(knots).clip(-_LARGEST_KNOT, _LARGEST_KNOT).astype("<i4"), shift
 
     def error(option: tuple[Array, int]) -> float:
-        return float(abs(_looked_up(*option, counts) - wanted).max())
+        found = _interpolated(*option, counts) / (1 << _KNOT_BITS)
+        return float(abs(found.clip(*INT16) - wanted).max())
 
     return min(map(candidate, range(MAX_SHIFT + 1)), key=error)
 
 
-def _looked_up(table: Array, shift: int, values: Array) -> Array:
-    knots, beyond = table["knots"][0].astype(np.int32), table["beyond"][0]
-    at = values + (SEGMENTS // 2 << shift)
-    segment = (at >> shift).clip(0, SEGMENTS - 1)
-    rise = (knots[segment + 1] - knots[segment]) * (at & ((1 << shift) - 1))
-    inside = knots[segment] + ((rise + (1 << shift >> 1)) >> shift)
-    below, above = (scaled(values, beyond[side : side + 1]).reshape(at.shape) for side in (0, 1))
-    result = np.where(at < 0, below, np.where(at >> shift < SEGMENTS, inside, above))
-    return result.clip(*INT16)
+def with_fineness(scales: Array, fineness: Array) -> Array:
+    """The scales of a layer with a table, which must know each channel's counts."""
+    marked = scales.copy()
+    marked["shift"] += (fineness << _FINENESS_AT).astype(np.uint16)
+    return marked
 
 
-def bent(layer: Layer, curves: Array, values: Array) -> Array:
+def _interpolated(table: Array, shift: Array | int, values: Array) -> Array:
+    knots, values = table.astype(np.int64), values.astype(np.int64)
+    segment = (values >> shift).clip(-SEGMENTS // 2, SEGMENTS // 2 - 1)
+    left, right = knots[segment + SEGMENTS // 2], knots[segment + SEGMENTS // 2 + 1]
+    return np.asarray(left + ((right - left) * (values - (segment << shift)) >> shift))
+
+
+def bent(layer: Layer, scales: Array, curves: Array, values: Array) -> Array:
     """`curves` has a SCALE for each channel's negative values, or a TABLE for each tile."""
     if layer.curve == Curve.SLOPES:
         return np.where(values < 0, scaled(values, curves).clip(*INT16), values)
-    if layer.curve == Curve.TABLE:
-        tiles = np.split(values, range(layer.tile_outputs, values.shape[1], layer.tile_outputs), 1)
-        tables = np.broadcast_to(curves, len(tiles))[:, None]
-        pairs = zip(tables, tiles, strict=True)
-        return np.concatenate([_looked_up(t, layer.curve_shift, tile) for t, tile in pairs], 1)
-    return values
+    if layer.curve != Curve.TABLE:
+        return values
+    fineness = (scales["shift"].astype(np.int64) >> _FINENESS_AT & MAX_FINENESS)[:, None, None]
+    starts = range(0, len(scales), layer.tile_outputs)
+    tiles = [slice(start, start + layer.tile_outputs) for start in starts]
+    found = [
+        _interpolated(table, layer.curve_shift + fineness[tile], values[:, tile])
+        for tile, table in zip(tiles, cycle(np.atleast_2d(curves)))
+    ]
+    extra = _KNOT_BITS - fineness
+    return np.asarray(
+        ((np.concatenate(found, 1) + (1 << extra >> 1)) >> extra).clip(*INT16), np.int32
+    )
 
 
 def _in_weights(layer: Layer, source: Tensor, output: Tensor, weights: bytearray) -> Array:

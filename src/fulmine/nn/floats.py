@@ -52,16 +52,31 @@ def sums(node: Node, maps: Array) -> Array:
         return maps.reshape(-1, *node.shape)
     if node.weights is None:
         return window(maps, node.first, node.shape, node.stride)
-    outputs, rows, columns = node.shape
-    kernel = node.weights.shape[2:]
+    filters = node.weights.reshape(node.groups, node.shape[0] // node.groups, -1)
+    products = [
+        filters @ patch.reshape(node.groups, filters.shape[2], -1) for patch in _patches(node, maps)
+    ]
+    return np.stack(products).reshape(-1, *node.shape)
+
+
+def _patches(node: Node, maps: Array) -> Array:
+    """A view: samples × channels × the kernel's rows and columns × the result's."""
+    assert node.weights is not None
+    kernel, (_, rows, columns) = node.weights.shape[2:], node.shape
     height = (rows - 1) * node.stride[0] + kernel[0]
     width = (columns - 1) * node.stride[1] + kernel[1]
     padded = window(maps, node.first, (maps.shape[1], height, width))
     patches = sliding_window_view(padded, kernel, (2, 3))
-    patches = patches[:, :, :: node.stride[0], :: node.stride[1]].transpose(0, 1, 4, 5, 2, 3)
-    filters = node.weights.reshape(node.groups, outputs // node.groups, -1)
-    products = [filters @ patch.reshape(node.groups, -1, rows * columns) for patch in patches]
-    return np.stack(products).reshape(-1, *node.shape)
+    return patches[:, :, :: node.stride[0], :: node.stride[1]].transpose(0, 1, 4, 5, 2, 3)
+
+
+def some_patches(node: Node, maps: Array, most: int) -> Array:
+    """What a filter's weights meet at a fair choice of places: groups × weights × places."""
+    shape = (len(maps), *node.shape[1:])
+    places = np.random.default_rng(0).permutation(math.prod(shape))[:most]
+    sample, row, column = np.unravel_index(np.sort(places), shape)
+    chosen = _patches(node, maps)[sample, ..., row, column].reshape(len(places), node.groups, -1)
+    return chosen.transpose(1, 2, 0)
 
 
 def scaled(node: Node, summed: Array) -> Array:

@@ -47,8 +47,8 @@ DEPTHWISE_TAPS = 3
 SCALE = np.dtype([("bias", "<i4"), ("multiplier", "<i2"), ("shift", "<u2")])
 """One channel's `(value * multiplier + bias) >> shift`."""
 SEGMENTS = 256
-TABLE = np.dtype([("beyond", SCALE, 2), ("knots", "<i2", SEGMENTS + 1), ("spare", "<i2")])
-"""A curve: segments of `1 << curve_shift` counts around zero, and a line below and above them."""
+TABLE = np.dtype(("<i4", SEGMENTS + 1))
+"""A curve's knots, `1 << curve_shift` counts apart around zero. The outer segments run on."""
 
 # Format, sealed, softmax, exponent rate, scratch bytes, output step, sample step, digest.
 _HEADER = struct.Struct("<5Iff12s")

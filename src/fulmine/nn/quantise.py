@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fulmine.nn import curves, floats, reference, weights
+from fulmine.nn import curves, floats, reference, rounding, weights
 from fulmine.nn.graph import Array, Network, Node, Result
 from fulmine.nn.integers import HUGE, INT16, TINY, scales_for
 from fulmine.nn.plan import Plan
@@ -33,6 +33,7 @@ _HEADROOM = 4.0
 _SUMS_HEADROOM = 2.5
 # Sigmoid, tanh and their kin have straightened by here.
 _CURVED_PART = 16.0
+_PATCHES = 1024
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,18 @@ class _Maps:
     counts: Array
     step: float
     ceiling: float  # that no value can pass, or infinity
+    fineness: Array  # each channel's own step is smaller by so many bits
+
+    @property
+    def steps(self) -> Array:
+        return np.asarray(self.step / 2.0**self.fineness)
 
     @property
     def error(self) -> float:
         """The root mean square of the difference, relative to that of the exact maps."""
         exact = self.exact / np.float32(self.step)
-        return float(np.linalg.norm(self.counts - exact)) / max(float(np.linalg.norm(exact)), 1)
+        found = self.counts * np.float32(0.5) ** self.fineness[:, None, None].astype(np.float32)
+        return float(np.linalg.norm(found - exact)) / max(float(np.linalg.norm(exact)), 1)
 
 
 def _check_range(subject: str, *arrays: Array) -> None:
@@ -100,20 +107,30 @@ def _input(node: Node, calibration: Calibration) -> tuple[_Maps, bytes, float]:
     )
     given = (to_counts(x, sample_step) for x in calibration.inputs)
     counts = np.stack([reference.first_tensor(scales, x) for x in given])
-    return _Maps(exact.clip(*node.bounds), counts, step, ceiling), scales, sample_step
+    return (
+        _Maps(exact.clip(*node.bounds), counts, step, ceiling, np.zeros(len(mean), int)),
+        scales,
+        sample_step,
+    )
 
 
-def _weight_steps(kernels: Array, bits: int) -> Array:
-    """For each output. Weights that are multiples of one step for the whole layer stay exact."""
-    largest = np.maximum(np.abs(kernels).max(axis=(1, 2, 3)).astype(np.float64), TINY)
-    most = (1 << (bits - 1)) - 1
-    levels = np.union1d(np.abs(kernels.flat[:: 1 + kernels.size // 50_000]), [0])
-    if 1 < len(levels) <= 256:
-        step = largest.max() / np.round(largest.max() / np.diff(levels).min())
-        if np.abs(kernels / step - np.round(kernels / step)).max() < 1e-3:
-            factors = most // np.maximum(np.round(largest / step), 1)
-            return np.where(factors > 0, step / factors, largest / most)
-    return np.asarray(largest / most)
+def _fineness(network: Network, node: Node, layer: Layer, scaled: Array, step: float) -> Array:
+    """For each channel, by how many bits its counts can be finer than `step`.
+
+    MobileNets' channels differ in size a hundredfold before a depthwise filter, which can undo
+    that at no cost. A channel's size is taken before any ReLU, and gets twice the headroom.
+    """
+    channels = node.shape[0]
+    readers = [other for other in network.nodes if node in (other.source, other.residual)]
+    depthwise = all(
+        other.groups == channels > 1 and other.residual is not node for other in readers
+    )
+    unbounded = {layer.low, layer.high} <= {0, *INT16, -INT16[1]}
+    if not (depthwise and unbounded) or node.residual or node in network.kept:
+        return np.zeros(channels, int)
+    room = 2 * _HEADROOM * np.abs(scaled).max(axis=(0, 2, 3)).astype(float)
+    bits = np.floor(np.log2(step * INT16[1] / np.maximum(room, TINY)))
+    return np.asarray(bits.clip(0, curves.MAX_FINENESS), int)
 
 
 def _sum_peaks(node: Node, exact_sums: Array, source: _Maps, residual: _Maps | None) -> Array:
@@ -215,10 +232,13 @@ def _layer(
 
     taps, sum_steps = np.zeros(0, np.int16), np.full(output.channels, source.step)
     if node.weights is not None:
-        weight_steps = _weight_steps(node.weights, layer.bits)
-        rounded = np.round(node.weights / weight_steps[:, None, None, None])
-        taps = weights.spread(layer, rounded.astype(np.int16))
-        sum_steps *= weight_steps
+        patches = None
+        if is_typical:
+            patches = floats.some_patches(node, source.counts, _PATCHES).astype(np.float32)
+        rounded, weight_steps = rounding.rounded(node.weights, layer.bits, patches)
+        taps = weights.spread(layer, rounded)
+        firsts = source.steps[:: node.weights.shape[1]]  # all in a group have the same
+        sum_steps = np.repeat(firsts, output.channels // node.groups) * weight_steps
         peaks = np.abs(exact_sums).max(axis=(0, 2, 3))
         peaks = peaks if is_typical else _sum_peaks(node, exact_sums, source, residual)
         needed = math.ceil(math.log2(max((peaks / sum_steps).max() * _SUMS_HEADROOM / INT16[1], 1)))
@@ -232,11 +252,17 @@ def _layer(
         # Rounded weights shift each channel's mean, and the bias can take that back.
         exact_mean, mean = (x.mean((0, 2, 3), np.float64) for x in (exact_sums, summed))
         bias = bias + node.gain * (exact_mean - mean * sum_steps)
-    scales = scales_for(node.gain * sum_steps / scaled_step, bias / scaled_step)
+    fineness = np.zeros(output.channels, int)
+    if is_typical:
+        sizes = np.maximum(abs(exact_scaled), abs(exact) * (clipped_step / step))
+        fineness = _fineness(network, node, layer, sizes, clipped_step)
+    scaled_steps = scaled_step / 2.0**fineness
+    scales = scales_for(node.gain * sum_steps / scaled_steps, bias / scaled_steps)
+    scales = curves.with_fineness(scales, fineness) if node.curve else scales
     parameters = Parameters(operand, scales, bends)
     added = residual.counts if residual else None
     counts = reference.finished(layer, output, parameters, summed, added)
-    return layer, parameters, _Maps(floats.pooled(node, exact), counts, step, ceiling)
+    return layer, parameters, _Maps(floats.pooled(node, exact), counts, step, ceiling, fineness)
 
 
 def _output(network: Network, result: Result, step: float) -> Output:

@@ -127,7 +127,9 @@ def finished(
             values = (values.clip(*INT16) * other + half) >> shift
         else:
             values += (other * layer.residual_multiplier + half) >> shift
-    values = curves.bent(layer, parameters.curves, values.clip(layer.low, layer.high))
+    values = curves.bent(
+        layer, parameters.scales, parameters.curves, values.clip(layer.low, layer.high)
+    )
     if layer.pooling != Pooling.NONE:
         rows, columns = layer.rows, layer.columns
         pool = Pool(

@@ -15,7 +15,8 @@ LARGEST_SPLIT_BYTES = 4 * SCRATCH_BYTES
 """Above this, not even a result that is made in parts could fit."""
 
 # Beside a part there lie its source, and the smaller results of all the parts.
-_PART_BYTES = SCRATCH_BYTES // 3
+_PART_BYTES = SCRATCH_BYTES // 4
+_CROWDED_BYTES = 0.9 * SCRATCH_BYTES
 
 
 def improved(network: Network) -> Network:
@@ -131,32 +132,75 @@ def _channels(node: Node, span: slice, source: Node | None) -> Node:
     )
 
 
+def _crowded(network: Network) -> set[Node]:
+    """The nodes at which the results that are still needed would hardly fit."""
+    crowded, needed = set(), set(network.kept)
+    for node in reversed(network.nodes):
+        needed.update(filter(None, (node, node.source, node.residual)))
+        if sum(map(_bytes, needed)) > _CROWDED_BYTES:
+            crowded.add(node)
+        needed.remove(node)
+    return crowded
+
+
+def _filters_all(node: Node) -> bool:
+    return node.weights is not None and node.groups == 1
+
+
 def _with_large_results_in_parts(network: Network) -> Network:
-    """MobileNets widen their largest maps beyond FRAM, only to shrink each channel by itself."""
-    readers = _readers(network)
-    for number, (wide, after) in enumerate(pairwise(network.nodes)):
-        channels = wide.shape[0]
-        widens = wide.weights is not None and wide.groups == 1 and channels > 1
-        depthwise = after.source is wide and after.groups == after.shape[0] == channels
-        if not (widens and depthwise and readers[wide] == 1) or wide.residual or after.residual:
+    """MobileNets widen their largest maps beyond FRAM, only to filter each channel by itself.
+
+    A few channels at a time go through both layers. If a third narrows them again, its parts are
+    added up. Otherwise they are joined, which helps only if they have shrunk.
+    """
+    readers, crowded, nodes = _readers(network), _crowded(network), network.nodes
+    for number, (wide, after) in enumerate(pairwise(nodes)):
+        channels, narrow = wide.shape[0], nodes[min(number + 2, len(nodes) - 1)]
+        depthwise = after.source is wide and after.groups == after.shape[0] == channels > 1
+        if not (_filters_all(wide) and depthwise and readers[wide] == 1):
             continue
-        assert wide.source
-        too_large = _bytes(wide) + max(_bytes(wide.source), _bytes(after)) > 0.95 * SCRATCH_BYTES
-        if not too_large or 2 * _bytes(after) > _bytes(wide):
+        if (
+            wide.residual
+            or after.residual
+            or _bytes(wide) <= _PART_BYTES
+            or not {wide, after} & crowded
+        ):
+            continue
+        adds = narrow.source is after and readers[after] == 1 and _filters_all(narrow)
+        adds = adds and not narrow.multiplies and 2 * math.prod(narrow.shape) <= _PART_BYTES
+        if not adds and 2 * _bytes(after) > _bytes(wide):
             continue
         size = parts(channels, parts(_bytes(wide), _PART_BYTES))
         made: list[Node] = []
         for first in range(0, channels, size):
-            span, joined = slice(first, min(first + size, channels)), made[-1] if made else None
+            span, so_far = slice(first, min(first + size, channels)), made[-1] if made else None
             made.append(_channels(wide, span, wide.source))
-            made.append(_channels(after, span, made[-1]))
-            if joined:
+            made.append(part := _channels(after, span, made[-1]))
+            if adds:
+                made.append(_partial_sum(narrow, span, part, so_far, span.stop == channels))
+            elif so_far:
                 shape = (span.stop, *after.result[1:])
-                made.append(
-                    Node(after.name, shape, joined, residual=made[-1], residual_channel=first)
-                )
-                made[-1].limits = None if after.bends else after.limits
-        nodes = [*network.nodes[:number], *made, *network.nodes[number + 2 :]]
-        split = _replace_reads(replace(network, nodes=nodes), after, made[-1])
+                made.append(Node(after.name, shape, so_far, residual=part, residual_channel=first))
+        whole = [*nodes[:number], *made, *nodes[number + 2 + adds :]]
+        split = _replace_reads(replace(network, nodes=whole), narrow if adds else after, made[-1])
         return _with_large_results_in_parts(split)
     return network
+
+
+def _partial_sum(node: Node, span: slice, source: Node, so_far: Node | None, is_last: bool) -> Node:
+    """A filter on some of its inputs, added to what the earlier ones gave."""
+    assert node.weights is not None
+    weights = node.weights[:, span]
+    if is_last:
+        return replace(node, source=source, weights=weights, residual=so_far, residual_channel=0)
+    return Node(
+        node.name,
+        node.shape,
+        source,
+        weights,
+        first=node.first,
+        stride=node.stride,
+        gain=node.gain,
+        residual=so_far or node.residual,
+        residual_channel=0 if so_far else node.residual_channel,
+    )

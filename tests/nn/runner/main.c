@@ -10,7 +10,9 @@
 #include <fulmine/port/store.h>
 #include <fulmine/update.h>
 
+#ifndef MAX_OUTPUTS
 #define MAX_OUTPUTS 16384
+#endif
 
 struct data {
 	uint8_t pixels;
