@@ -121,10 +121,10 @@ void fulmine_nn_move(void *argument, unsigned int hart, unsigned int harts)
 	const struct fulmine_nn_move *rows = channels + step->work->output->channels;
 	const struct fulmine_nn_move *columns = rows + step->work->output->height;
 
-	for (int32_t map = hart; map < step->outputs.count; map += harts) {
-		struct fulmine_nn_move a = channels[step->outputs.first + map];
-
-		for (int32_t line = 0; line < step->rows.count; line++) {
+	/* The harts take the rows in turn, since a tile may have a single map. */
+	for (int32_t map = 0, line = hart; map < step->outputs.count; map++) {
+		for (; line < step->rows.count; line += harts) {
+			struct fulmine_nn_move a = channels[step->outputs.first + map];
 			struct fulmine_nn_move b = rows[step->rows.first + line];
 			struct place start = {a.channel + b.channel, a.row + b.row,
 					      a.column + b.column};
@@ -132,5 +132,6 @@ void fulmine_nn_move(void *argument, unsigned int hart, unsigned int harts)
 			move_row(task, start, columns,
 				 task->planes + (map * step->height + line) * step->width);
 		}
+		line -= step->rows.count;
 	}
 }

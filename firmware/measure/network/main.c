@@ -4,7 +4,8 @@
  * src/fulmine/measure/network.py is the other side.
  *
  * The ADC has one channel. An input is a sample that is 1 for pixels, and then its values, line by
- * line. The answer is a line of the best classes and a line of the outputs, in hexadecimal.
+ * line. The answer is a line of the best classes, if they are asked for, and a line of the outputs,
+ * in hexadecimal.
  */
 #include <stdio.h>
 
@@ -45,13 +46,13 @@ static int feed(uint32_t strip_lines, bool pixels)
 	return error;
 }
 
-static int answer(size_t capacity)
+static int answer(size_t capacity, bool ranks)
 {
 	struct fulmine_nn_class best[BEST];
 	int found = 0;
 
 	FULMINE_REGION("inference") {
-		found = fulmine_nn_classify(&nn, arena, capacity, best, BEST);
+		found = fulmine_nn_classify(&nn, arena, capacity, best, ranks ? BEST : 0);
 	}
 	if (found < 0) {
 		return found;
@@ -72,6 +73,7 @@ int main(void)
 	uint32_t lent_bytes = fulmine_settings_number("lent", 0);
 	uint32_t values = (ARENA_BYTES - lent_bytes) / sizeof(arena[0]);
 	uint32_t strip_lines = fulmine_settings_number("lines", 1);
+	bool ranks = fulmine_settings_number("ranks", 0);
 	const struct fulmine_nn_options options = {
 		.l2 = arena + values,
 		.l2_bytes = lent_bytes,
@@ -84,7 +86,7 @@ int main(void)
 	error = error != 0 ? error : fulmine_sensor_open(&sensor);
 	while (error == 0 && fulmine_sensor_read(arena, 1, NULL) == 1) {
 		error = feed(strip_lines, arena[0] != 0);
-		error = error != 0 ? error : answer(values);
+		error = error != 0 ? error : answer(values, ranks);
 	}
 	return -error;
 }

@@ -14,13 +14,14 @@ from fulmine.measure import FIRMWARE
 from fulmine.measure.ledger import measure
 from fulmine.nn import cost
 from fulmine.nn.graph import Array
-from fulmine.nn.program import L2_BYTES, Program
+from fulmine.nn.outputs import ranking
+from fulmine.nn.program import L2_BYTES, L2_WITH_OUTPUTS_BYTES, Program
 from fulmine.nn.reference import Answer
 from fulmine.tools.scratch import scratch_folder
 from fulmine_base.errors import InputError
 
 # As firmware/measure/network has it.
-_ARENA_VALUES = 70 << 10
+_ARENA_VALUES = L2_WITH_OUTPUTS_BYTES // 2
 _REGIONS = ("input", "inference", "conv", "dense", "copy", "output")
 
 
@@ -39,17 +40,21 @@ def infer(
             f"{file}: its outputs, or a line of its input, are {values:,} values,"
             f" and the chip's L2 has room for {_ARENA_VALUES:,}"
         )
-    settings = [f"lines={lines}", f"lent={min(L2_BYTES, 2 * (_ARENA_VALUES - values)) // 4 * 4}"]
+    lent = min(L2_BYTES, (_ARENA_VALUES - values) // 2 * 4)
+    # A softmax rounds close scores to one value. Without it, the outputs tell their own order.
+    ranks = bool(program.outputs[0].softmax)
+    settings = [f"lines={lines}", f"lent={lent}", f"ranks={ranks:d}"]
     with scratch_folder() as scratch:
         adc = scratch / "inputs.adc"
         sensors.write_adc(adc, _samples(inputs), 1, sensors.MAX_RATE_HZ)
         options = Options(emulator=emulator, model=file, settings=settings)
         run = measure(FIRMWARE / "network", options, Feed({"adc": adc}))
     printed = [bytes.fromhex(line) for line in run.console.splitlines()]
-    answers = [
-        (np.frombuffer(best, ">u4").tolist(), np.frombuffer(outputs, ">i2").tolist())
-        for best, outputs in zip(printed[::2], printed[1::2], strict=True)
-    ]
+    answers = []
+    for best, line in zip(printed[::2], printed[1::2], strict=True):
+        outputs = np.frombuffer(line, ">i2")
+        top = np.frombuffer(best, ">u4").tolist() if ranks else ranking(program, outputs)
+        answers.append((top, outputs.tolist()))
     regions = [region for name, region in run.ledger["regions"].items() if name in _REGIONS]
 
     def mean(parts: Iterable[float]) -> float:

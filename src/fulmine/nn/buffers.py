@@ -24,6 +24,8 @@ class Operands:
     source: Tensor
     residual: Tensor | None
     output: Tensor
+    turned: bool = False
+    """Whether it is a move, each of whose rows comes from many."""
 
 
 @dataclass(frozen=True)
@@ -64,8 +66,9 @@ def channels_read(layer: Layer, operands: Operands) -> tuple[int, int]:
     """Of the source, by one step; and a number that divides the first of them."""
     source, outputs = operands.source, layer.tile_outputs
     if layer.filters:
-        inputs = parts(outputs, operands.output.channels // layer.groups) * layer.tile_inputs
-        return inputs, math.gcd(inputs, source.channels // layer.groups * (layer.groups > 1))
+        groups = parts(outputs, operands.output.channels // layer.groups)
+        inputs, in_group = groups * layer.tile_inputs, source.channels // layer.groups
+        return inputs, math.gcd(inputs, in_group * groups * (layer.groups > 1))
     if layer.engine == Engine.RESHAPE:
         values = outputs * layer.rows.length * layer.columns.length
         return parts(values, source.height * source.width) + 1, 1

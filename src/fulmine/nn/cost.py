@@ -32,6 +32,7 @@ _SLOW_HERTZ = _HERTZ[Mode.CRY_CNN_SW]
 # The chip's times, in cycles of the mode CRY_CNN_SW.
 _SWITCHES = 2 * 100e-6 * _SLOW_HERTZ
 _SPI_BYTE = _SLOW_HERTZ / 20e6
+_SPI_QUEUE = 2
 _XTS_BYTE = 6 / 16
 _DMA_BYTE = 1 / 8
 _HWCE_LINE = 64
@@ -43,26 +44,28 @@ _CLUSTER_PJ, _HWCE_PJ = 4, 107
 _CRYPT_BYTE_PJ = 300 * _XTS_BYTE + 40 * _DMA_BYTE
 _FLASH_BYTE_PJ, _FRAM_BYTE_PJ = 2700, 2160
 
-# Fitted from here on. The control code does not fit the instruction cache, so each of the first
-# four fetches it anew.
-_LAYER, _STEP, _BATCH, _GROUP = 7000, 6000, 3500, 800
-_DSP_STEP, _BRING, _STORE = 6000, 500, 500
-_GATHER_PIXEL, _GATHER_ROW, _GATHER_PLANE = 4, 50, 270
+# The harts' cycles, fitted by least squares to the layers of some forty networks. The control code
+# does not fit the instruction cache, so every step and batch fetches it anew.
+_LAYER, _STEP, _BATCH, _GROUP = 10000, 2400, 1800, 730
+_DSP_STEP, _HEAD_START, _BRING, _STORE = 2400, 2100, 4500, 2200
+_GATHER_PIXEL, _GATHER_ROW, _GATHER_PLANE = 5.4, 46, 92
 _RESHAPE_PIXEL = 300
-_MOVE_PIXEL, _MOVE_ROW, _MOVE_ENTRY = 70, 150, 60
-_EXPAND_ZERO, _EXPAND_TAP = 0.9, 12
-_CORE_TAP, _CORE_PASS = 25, 22
-_DOT_WORD, _DOT_BLOCK = 32, 60
-_PATCH, _PATCH_VALUE, _PATCH_ROW, _PATCH_RUN = 120, 6, 30, 25
-_DEPTHWISE_PIXEL, _DEPTHWISE_INPUT, _DEPTHWISE_ROW, _DEPTHWISE_MAP = 24, 4, 40, 150
-_SCALE_PIXEL, _RESIDUAL_PIXEL, _SCALE_RUN, _SCALE_MAP = 9, 6, 80, 200
-_COMBINE_PIXEL, _SLOPE_PIXEL, _TABLE_PIXEL = 10, 10, 22
-_POOL_TAP, _POOL_PIXEL = 6, 56
-_INPUT_VALUE, _INPUT_ROW, _INPUT_CHANNEL, _INPUT_BLOCK, _INPUT_STRIP = 33, 40, 100, 2000, 5000
-_OUTPUT_VALUE, _OUTPUT_ROW, _OUTPUT = 25, 30, 5000
-_SOFTMAX_VALUE = 200
+_MOVE_LOOK, _MOVE_PIXEL, _MOVE_ROW, _MOVE_ENTRY = 48, 24, 40, 21
+_TURN_LOOK, _TURN_PIXEL = 20, 45
+_EXPAND_ZERO, _EXPAND_TAP = 2.2, 6
+_CORE_TAP, _CORE_PASS = 30, 22
+_DOT_WORD, _DOT_BLOCK = 30, 110
+_PATCH, _PATCH_VALUE, _PATCH_ROW, _PATCH_RUN = 150, 7.5, 61, 41
+_DEPTHWISE_PIXEL, _DEPTHWISE_INPUT, _DEPTHWISE_ROW, _DEPTHWISE_MAP = 26, 2.9, 24, 130
+_SCALE_PIXEL, _RESIDUAL_PIXEL, _SCALE_RUN, _SCALE_MAP = 9.4, 7.5, 96, 160
+_COMBINE_PIXEL, _SLOPE_PIXEL, _TABLE_PIXEL = 3.3, 4.8, 22
+_POOL_TAP, _POOL_ROW, _POOL_PIXEL, _MEAN_PIXEL = 6.3, 4.3, 26, 30
+_INPUT_VALUE, _INPUT_ROW, _INPUT_CHANNEL, _INPUT_BLOCK, _INPUT_STRIP = 30, 37, 140, 4800, 3400
+_OUTPUT_VALUE, _OUTPUT_ROW, _OUTPUT_CHANNEL, _OUTPUT = 38, 82, 61, 8000
+_SOFTMAX_VALUE, _SOFTMAX = 630, 4200
+_COLD_CACHE = 1500
 # What a hart's cycle takes: less where it is often stalled.
-_DSP_PJ, _LOOP_PJ, _INPUT_PJ, _CONTROL_PJ = 20, 18, 14, 12
+_DSP_PJ, _LOOP_PJ, _INPUT_PJ, _CONTROL_PJ = 21.4, 21, 17.1, 14.6
 
 
 @dataclass(frozen=True)
@@ -115,7 +118,7 @@ def of_input(tensor: Tensor) -> Cost:
     else:
         longest = _shared(channels, lines * row + _INPUT_CHANNEL)
     scaling = channels * (lines * row + _INPUT_CHANNEL * (HARTS if lines >= HARTS else 1))
-    control = strips * (blocks * _INPUT_BLOCK + _INPUT_STRIP)
+    control = strips * (blocks * _INPUT_BLOCK + _INPUT_STRIP) + _COLD_CACHE
     written = tensor.size / strips / blocks * _in_fram(tensor)
     block = longest + tensor.size / strips / blocks * (_XTS_BYTE + _DMA_BYTE)
     writing = written * _SPI_BYTE
@@ -128,9 +131,13 @@ def of_input(tensor: Tensor) -> Cost:
 
 
 def of_output(tensor: Tensor, output: Output) -> Cost:
-    """To read it, and to take its softmax."""
+    """To read it; and to take its softmax, and rank its classes."""
     row = tensor.width * (_OUTPUT_VALUE + bool(output.softmax) * _SOFTMAX_VALUE) + _OUTPUT_ROW
-    work = tensor.channels * tensor.height * row + _OUTPUT
+    work = (
+        tensor.channels * (tensor.height * row + _OUTPUT_CHANNEL)
+        + _OUTPUT
+        + bool(output.softmax) * _SOFTMAX
+    )
     fram = tensor.size * _in_fram(tensor)
     return _cost(
         work + tensor.size * (_XTS_BYTE + _DMA_BYTE) + fram * _SPI_BYTE,
@@ -160,6 +167,15 @@ def _bytes_moved(tensor: Tensor, channels: float, alignment: int, spans: list[ra
         for rows in spans
     )
     return min(blocks, parts(tensor.channels, across)) * bands / len(spans) * tensor.brick_bytes
+
+
+def _queued(tensor: Tensor, channels: float, rows: float) -> float:
+    """The share of a transfer that is left when hart 0 has found room for its last job.
+
+    Each block of channels is one, unless the transfer has all the rows.
+    """
+    jobs = channels / tensor.brick_channels if rows < tensor.height else 1
+    return min(1, _SPI_QUEUE / jobs) if _in_fram(tensor) else 1
 
 
 @dataclass(frozen=True)
@@ -217,14 +233,17 @@ def _on_harts(layer: Layer, source: Tensor, step: _Step) -> tuple[float, float]:
     return step.outputs * each, _shared(step.outputs, each)
 
 
-def _gathering(layer: Layer, step: _Step) -> tuple[float, float]:
-    """The number of planes, and a hart's cycles for each."""
+def _gathering(layer: Layer, operands: Operands, step: _Step) -> tuple[float, float]:
+    """The number of planes, or of a move's rows, and a hart's cycles for each."""
     if layer.on_dsp:
         return 0, 0
     if layer.engine == Engine.RESHAPE:
         return step.outputs, step.height * step.width * _RESHAPE_PIXEL
     if layer.engine == Engine.MOVE:
-        return step.outputs, step.height * (step.width * _MOVE_PIXEL + _MOVE_ROW)
+        held = 1 / layer.chunks(operands.source)
+        pixel = _MOVE_LOOK + held * _MOVE_PIXEL
+        pixel += operands.turned * (_TURN_LOOK + held * _TURN_PIXEL)
+        return step.outputs * step.height, step.width * pixel + _MOVE_ROW
     planes = step.groups * step.inputs * layer.planes if layer.filters else step.outputs
     row = (step.width + layer.columns.taps - 1) * _GATHER_PIXEL + _GATHER_ROW
     return planes, (step.height + layer.rows.taps - 1) * row + _GATHER_PLANE
@@ -249,110 +268,149 @@ def _finishing(layer: Layer, operands: Operands, step: _Step) -> float:
         run = 1
     cycles = step.kept * columns.length * pixel + max(step.kept / run, 1) * _SCALE_RUN + _SCALE_MAP
     if pools:
-        window = rows.pool_size * columns.pool_size * _POOL_TAP + _POOL_PIXEL
+        window = rows.pool_size * (columns.pool_size * _POOL_TAP + _POOL_ROW) + _POOL_PIXEL
+        window += _MEAN_PIXEL * (layer.pooling != Pooling.MAX)
         cycles += step.rows * operands.output.width * window
     return cycles
 
 
-def of_layer(layer: Layer, operands: Operands) -> Schedule:
-    """For a layer that has its tile and its buffers. It follows firmware/lib/nn/layer.c."""
-    source, residual, output = operands.source, operands.residual, operands.output
-    rows = layer.rows
-    bands = _kept_rows(rows, output.height, layer.tile_rows)
-    across, chunks = parts(output.channels, layer.tile_outputs), layer.chunks(source)
-    tiles = len(bands) * across
-    steps, outputs = tiles * chunks, output.channels / across
-    kept = sum(map(len, bands)) / len(bands)
-    step = _Step(
-        outputs=outputs,
-        groups=max(1, outputs * layer.groups / output.channels),
-        inputs=source.channels / layer.groups / chunks,
-        rows=output.height / len(bands),
-        kept=kept,
-        height=(kept - 1) * rows.skip + 1,
-        width=layer.columns.sums(layer.columns.length),
-    )
+@dataclass(frozen=True)
+class _Fetch:
+    """What a layer's average step brings into L1, in bytes."""
 
-    # What the average step brings. A band's tiles may share maps, and all bands their weights.
-    tops = [rows.first + band.start * rows.skip * rows.step for band in bands]
-    read = [
-        range(t, t + rows_read(layer, source, len(b))) for t, b in zip(tops, bands, strict=True)
-    ]
-    if layer.engine == Engine.MOVE:
-        read = [range(min(layer.chunk_rows, source.height))]
+    maps: float
+    weights: float
+    from_flash: float
+    staged: bool
+    """Whether all weights come at the start, and stay in L2 for the later bands."""
+    brings: float
+    """The share of the steps that bring maps."""
+    queued: float
+
+
+def _fetch(layer: Layer, operands: Operands, bands: tuple[range, ...], step: _Step) -> _Fetch:
+    source, rows = operands.source, layer.rows
+    across, chunks = parts(operands.output.channels, layer.tile_outputs), layer.chunks(source)
+    read = []
+    for band in bands:
+        top = (layer.engine != Engine.MOVE) * (rows.first + band.start * rows.skip * rows.step)
+        read.append(range(top, top + rows_read(layer, source, len(band))))
     channels, alignment = channels_read(layer, operands)
-    brings = 1 / across if layer.filters and chunks == layer.groups == 1 else 1
-    brings *= source.memory != Memory.L1
-    raw = brings * _bytes_moved(
-        source, step.groups * step.inputs if layer.filters else channels, alignment, read
-    )
+    mean_channels = step.groups * step.inputs if layer.filters else channels
+    shared = layer.filters and chunks == layer.groups == 1
+    brings = (source.memory != Memory.L1) / (across if shared else 1)
     weights = layer.chunk_bytes + layer.scales_bytes / chunks
     staged = len(bands) > 1 and weights * across * chunks <= STAGE_BYTES
-    fetched = weights / len(bands) if staged else weights
-    transfer = (raw * _in_fram(source) + weights * (not staged)) * _SPI_BYTE
+    return _Fetch(
+        maps=brings * _bytes_moved(source, mean_channels, alignment, read),
+        weights=weights,
+        from_flash=weights / len(bands) if staged else weights,
+        staged=staged,
+        brings=brings,
+        queued=_queued(source, channels, len(read[0])),
+    )
 
-    # The end of a tile. Its last write to FRAM hides in the next step.
-    batches = math.ceil(outputs / layer.batch)
-    stored = output.size / tiles / batches * (output.memory != Memory.L1)
+
+@dataclass(frozen=True)
+class _Ending:
+    """What follows a tile's last step."""
+
+    cycles: float
+    writing: float
+    """The cycles of its last write to FRAM that are left over for the next step."""
+    picojoules: float
+
+
+def _ending(layer: Layer, operands: Operands, bands: tuple[range, ...], step: _Step) -> _Ending:
+    residual, output = operands.residual, operands.output
+    batches = math.ceil(step.outputs / layer.batch)
+    maps = step.outputs / batches
+    stored = output.size / len(bands) * maps / output.channels * (output.memory != Memory.L1)
     added = 0.0
     if residual:
         together = math.gcd(layer.batch, layer.tile_outputs, layer.residual_channel)
         spans = [range(1)] if residual.height == 1 else list(bands)
-        added = _bytes_moved(residual, outputs / batches, together, spans)
         # One of fewer channels is read only by the batches that it belongs to.
-        added *= min(1, max(residual.channels, outputs / batches) / output.channels)
+        share = min(1, max(residual.channels, maps) / output.channels)
+        added = share * _bytes_moved(residual, maps, together, spans)
     finishing = _finishing(layer, operands, step)
-    ending_control = _BATCH + _STORE * (bool(stored) + bool(added))
-    batch = ending_control + _shared(outputs / batches, finishing)
-    batch += (stored + added) * (_XTS_BYTE + _DMA_BYTE)
-    written = stored * _in_fram(output) * _SPI_BYTE
-    if _in_fram(residual):
-        ending = batches * (batch + added * _SPI_BYTE) + (batches - 1) * written
-    else:
-        ending = batch + (batches - 1) * max(batch, written)
-
-    # HWCE hides the gathering. A faster mode must repay its two switches.
-    planes, plane = _gathering(layer, step)
-    hwce = starting = filtering = 0.0
-    harts, busy = HARTS, _shared(planes, plane)
-    if layer.engine == Engine.HWCE:
-        hwce, starting = _on_hwce(layer, step)
-        if planes * plane < 0.7 * max(hwce, transfer):
-            harts, busy = 1, planes * plane
-        first = busy
-        busy = max(hwce, busy) + starting
-    else:
-        first = 0
-        if layer.filters:
-            filtering, longest = _on_harts(layer, source, step)
-            busy += longest
-
-    def hidden(work: float) -> float:
-        return (max(work, transfer + written) + (chunks - 1) * max(work, transfer)) / chunks
-
-    mode = Mode.KEC_CNN_SW if layer.engine == Engine.HWCE else Mode.SW
-    gain = _HERTZ[mode] / _SLOW_HERTZ
-    working = hidden(busy / gain) + _SWITCHES
-    if hidden(busy) <= working:
-        mode, gain, working = Mode.CRY_CNN_SW, 1, hidden(busy)
-
-    # Nothing hides the first step's transfers and gathering. The last step has none beside it.
-    filling = first + written + (transfer + staged * fetched * steps * _SPI_BYTE)
-    filling -= max(0, hidden(busy / gain) - max(busy / gain, written))
-    control = (_DSP_STEP if layer.on_dsp else _STEP) + brings * _BRING
-    if layer.engine == Engine.MOVE:
-        control += (outputs + step.rows + step.width) * _MOVE_ENTRY
-    serial = control + (raw + weights) * (_XTS_BYTE + _DMA_BYTE * layer.on_dsp)
-    total = _LAYER + filling + steps * (serial + working) + tiles * ending
-
-    fram = steps * raw * _in_fram(source)
-    fram += tiles * batches * (stored * _in_fram(output) + added * _in_fram(residual))
-    picojoules = (
-        _CONTROL_PJ * (_LAYER + steps * (control + starting) + tiles * batches * ending_control)
-        + _LOOP_PJ * (steps * planes * plane + tiles * outputs * finishing)
-        + steps * (filtering * (_DSP_PJ if layer.on_dsp else _LOOP_PJ) + hwce * _HWCE_PJ)
-        + _CRYPT_BYTE_PJ * (steps * (raw + weights) + tiles * batches * (stored + added))
-        + _FLASH_BYTE_PJ * steps * fetched
-        + _FRAM_BYTE_PJ * fram
+    control = _BATCH + _STORE * (bool(stored) + bool(added))
+    work = control + _shared(maps, finishing) + (stored + added) * (_XTS_BYTE + _DMA_BYTE)
+    written, read = stored * _in_fram(output), added * _in_fram(residual)
+    left = written * _SPI_BYTE * _queued(output, maps, step.rows)
+    # A write hides behind the next batch's work, unless that must first read FRAM.
+    waiting = left if read else max(0, left - work)
+    picojoules = control * _CONTROL_PJ + maps * finishing * _LOOP_PJ
+    picojoules += (stored + added) * _CRYPT_BYTE_PJ + (written + read) * _FRAM_BYTE_PJ
+    return _Ending(
+        batches * (work + (written + read) * _SPI_BYTE - left) + (batches - 1) * waiting,
+        left,
+        batches * picojoules,
     )
-    return Schedule(_cost(total, picojoules, steps * working * (gain - 1)), mode, harts)
+
+
+def of_layer(layer: Layer, operands: Operands) -> Schedule:
+    """For a layer that has its tile and its buffers. It follows firmware/lib/nn/layer.c."""
+    source, output, on_hwce = operands.source, operands.output, layer.engine == Engine.HWCE
+    bands = _kept_rows(layer.rows, output.height, layer.tile_rows)
+    across, chunks = parts(output.channels, layer.tile_outputs), layer.chunks(source)
+    tiles, kept = len(bands) * across, sum(map(len, bands)) / len(bands)
+    steps = tiles * chunks
+    step = _Step(
+        outputs=output.channels / across,
+        groups=max(1, layer.groups / across),
+        inputs=source.channels / layer.groups / chunks,
+        rows=output.height / len(bands),
+        kept=kept,
+        height=(kept - 1) * layer.rows.skip + 1,
+        width=layer.columns.sums(layer.columns.length),
+    )
+    fetch, ending = _fetch(layer, operands, bands, step), _ending(layer, operands, bands, step)
+    from_fram = fetch.maps * _in_fram(source)
+    crypted = fetch.maps + fetch.weights
+    ahead = fetch.weights * (not fetch.staged) * _SPI_BYTE + ending.writing / chunks
+    transfer = (from_fram + fetch.weights * (not fetch.staged)) * _SPI_BYTE
+    # Weights, and the last tile's write, are on the bus before the step's work begins.
+    bus = from_fram * _SPI_BYTE + max(0, ahead - crypted * _XTS_BYTE - _HEAD_START)
+    # Hart 0 stalls on a full queue, and then also until what is ahead of it has passed.
+    reading = from_fram * _SPI_BYTE
+    held_up = reading * (1 - fetch.queued) + (fetch.queued < 1) * fetch.brings * (bus - reading)
+
+    planes, plane = _gathering(layer, operands, step)
+    hwce, starting = _on_hwce(layer, step) if on_hwce else (0, 0)
+    filtering, longest = _on_harts(layer, source, step) if layer.filters and not on_hwce else (0, 0)
+    # One hart is enough for gathering that hides behind HWCE or the transfers.
+    alone = on_hwce and held_up + planes * plane < 0.7 * max(hwce, transfer)
+    gathering = planes * plane if alone else _shared(planes, plane)
+
+    def busy(gain: float) -> float:
+        return starting / gain + max(hwce / gain, held_up + (gathering + longest) / gain)
+
+    # A faster mode must repay its two switches.
+    mode = Mode.KEC_CNN_SW if on_hwce else Mode.SW
+    gain = _HERTZ[mode] / _SLOW_HERTZ
+    if max(busy(1), bus) <= max(busy(gain), bus) + _SWITCHES:
+        mode, gain = Mode.CRY_CNN_SW, 1
+    working = max(busy(gain), bus) + _SWITCHES * (gain > 1)
+
+    control = (_DSP_STEP if layer.on_dsp else _STEP) + fetch.brings * _BRING
+    if layer.engine == Engine.MOVE:
+        control += (step.outputs + step.rows + step.width) * _MOVE_ENTRY
+    serial = control + crypted * (_XTS_BYTE + _DMA_BYTE * (not on_hwce))
+    # Nothing hides the first step's transfers and gathering. The last step has none beside it.
+    filling = transfer + fetch.staged * fetch.from_flash * steps * _SPI_BYTE + on_hwce * gathering
+    filling += ending.writing - max(0, bus - busy(gain)) - held_up * (not on_hwce)
+    total = _LAYER + filling + steps * (serial + working) + tiles * ending.cycles
+
+    picojoules = (
+        (control + starting) * _CONTROL_PJ
+        + planes * plane * _LOOP_PJ
+        + filtering * (_DSP_PJ if layer.on_dsp else _LOOP_PJ)
+        + hwce * _HWCE_PJ
+        + crypted * _CRYPT_BYTE_PJ
+        + fetch.from_flash * _FLASH_BYTE_PJ
+        + from_fram * _FRAM_BYTE_PJ
+    )
+    picojoules = _LAYER * _CONTROL_PJ + steps * picojoules + tiles * ending.picojoules
+    cost = _cost(total, picojoules, steps * working * (gain - 1))
+    return Schedule(cost, mode, 1 if alone else HARTS)

@@ -3,10 +3,19 @@
 Tensors are known by their numbers. Tensor n is made by node n, and the input is 0.
 """
 
+import math
+import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from fulmine.nn.graph import Node
-from fulmine.nn.program import L1_BYTES, L2_BYTES, SCRATCH_BYTES
+from fulmine.nn.program import (
+    BLOCK,
+    L1_BYTES,
+    L2_BYTES,
+    L2_WITH_OUTPUTS_BYTES,
+    SCRATCH_BYTES,
+    whole_blocks,
+)
 from fulmine_base.errors import InputError
 
 # The rest of L1 is enough for tiles whose steps cost little more than the largest do.
@@ -23,6 +32,8 @@ class Lives:
         numbers = {node: number for number, node in enumerate(nodes)}
         self._names = [node.name for node in nodes]
         self._ends = {0, *(numbers[node] for node in outputs)}
+        outputs_bytes = whole_blocks(sum(2 * math.prod(node.result) for node in outputs))
+        self._l2_bytes = min(L2_BYTES, L2_WITH_OUTPUTS_BYTES - outputs_bytes)
         self._last = list(range(len(nodes)))
         for number, node in enumerate(nodes):
             for read in filter(None, (node.source, node.residual)):
@@ -35,17 +46,18 @@ class Lives:
         return {n: span for n, span in spans.items() if n <= last and first <= self._last[n]}
 
     def _fitted(
-        self, order: Iterable[int], sizes: Sequence[int], limit: float, before: Spans
+        self, order: Iterable[int], sizes: Sequence[int], ends: range, before: Spans
     ) -> dict[int, range]:
-        """Each as low as those that live at the same time allow, unless it passes the limit."""
+        """Each as low as those that live at the same time allow, if it can end within `ends`."""
         spans = dict(before)
         for number in order:
             alive = self.during(number, self._last[number], spans).values()
-            offset, size = 0, sizes[number]
+            size = sizes[number]
+            offset = max(0, ends.start - size)
             for other in sorted(alive, key=lambda other: other.start):
                 if offset + size > other.start:
                     offset = max(offset, other.stop)
-            if offset + size <= limit:
+            if offset + size in ends:
                 spans[number] = range(offset, offset + size)
         return spans
 
@@ -57,7 +69,7 @@ class Lives:
             (n for n in whole if n not in self._ends and n not in barred),
             key=lambda n: (-max(needed[n : self._last[n] + 1]), -sizes[n]),
         )
-        return self._fitted(order, sizes, _RESIDENT_BYTES, {})
+        return self._fitted(order, sizes, range(_RESIDENT_BYTES + 1), {})
 
     def room(self, number: int, in_l1: Spans) -> range:
         """The largest part of L1 that is left for a node's buffers."""
@@ -69,8 +81,9 @@ class Lives:
         """L2 has the lowest offsets. Raises InputError if even FRAM is too small."""
         order = sorted((n for n in range(len(sizes)) if n not in in_l1), key=lambda n: -sizes[n])
         # Tensors that fit L2 go first, unless the gaps that this leaves are too much for FRAM.
-        for first in (self._fitted(order, sizes, L2_BYTES, {}), {}):
-            spans = self._fitted((n for n in order if n not in first), sizes, float("inf"), first)
+        for first in (self._fitted(order, sizes, range(self._l2_bytes + 1), {}), {}):
+            rest = (number for number in order if number not in first)
+            spans = self._fitted(rest, sizes, range(L2_BYTES + BLOCK, sys.maxsize), first)
             beyond = [number for number in order if spans[number].stop > SCRATCH_BYTES]
             if not beyond:
                 return spans

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from fulmine.nn import cost, moves
 from fulmine.nn.buffers import Operands, buffers
 from fulmine.nn.graph import Network, Node
@@ -80,7 +82,7 @@ def plan(network: Network, bits: int) -> Plan:
         outside = lives.outside_l1(sizes, in_l1)
         try:
             tensors, layers = _tiled(nodes, bits, bricks[0], lives, in_l1, outside)
-            return _completed(tensors, layers, lives, in_l1)
+            return _completed(nodes, tensors, layers, lives, in_l1)
         except _TooLargeError as error:
             number = nodes.index(error.node)
             if in_the_way := lives.during(number, number, in_l1):
@@ -126,13 +128,15 @@ def _tiled(
     return tensors, layers
 
 
-def _completed(tensors: list[Tensor], layers: list[Layer], lives: Lives, in_l1: Spans) -> Plan:
+def _completed(
+    nodes: list[Node], tensors: list[Tensor], layers: list[Layer], lives: Lives, in_l1: Spans
+) -> Plan:
     """With the places of tensors and weights, and the schedules that follow from those."""
     for number, span in lives.outside_l1([tensor.size for tensor in tensors], in_l1).items():
         tensors[number] = replace(tensors[number], offset=span.start)
     estimates, offset = [], BLOCK
-    for layer, output in zip(layers, tensors[1:], strict=True):
-        best = cost.of_layer(layer, _operands(layer, tensors, output))
+    for node, layer, output in zip(nodes[1:], layers, tensors[1:], strict=True):
+        best = cost.of_layer(layer, _operands(layer, node, tensors, output))
         whole = replace(
             layer, mode=best.mode, gather_harts=best.gather_harts, weights_offset=offset
         )
@@ -142,9 +146,10 @@ def _completed(tensors: list[Tensor], layers: list[Layer], lives: Lives, in_l1: 
     return Plan(tensors, estimates)
 
 
-def _operands(layer: Layer, tensors: list[Tensor], output: Tensor) -> Operands:
+def _operands(layer: Layer, node: Node, tensors: Sequence[Tensor], output: Tensor) -> Operands:
     residual = None if layer.residual == NO_TENSOR else tensors[layer.residual]
-    return Operands(tensors[layer.source], residual, output)
+    turned = node.moves is not None and bool(np.ptp(node.moves[-output.width :, :2], 0).any())
+    return Operands(tensors[layer.source], residual, output, turned)
 
 
 def _engines(node: Node, bits: int) -> Iterator[tuple[Engine, int]]:
@@ -241,7 +246,7 @@ def _tilings(
     for tile_outputs, choices in shapes:
         for tile_rows in [height] if layer.engine == Engine.RESHAPE else sorted(heights):
             output = _bricked(whole, tile_outputs, tile_rows, brick_channels)
-            operands, fitting = _operands(layer, tensors, output), []
+            operands, fitting = _operands(layer, node, tensors, output), []
             tile = replace(layer, tile_rows=tile_rows, tile_outputs=tile_outputs)
             for tiled in (
                 (replace(tile, tile_inputs=tile_inputs) for tile_inputs in choices)

@@ -34,6 +34,8 @@ SCRATCH_BYTES = (2048 - 64) << 10
 """The rest of FRAM is the outbox."""
 L2_BYTES = 128 << 10
 """The most of L2 that a network is planned for. What an application does not lend is in FRAM."""
+L2_WITH_OUTPUTS_BYTES = 140 << 10
+"""And the most for that and the application's buffer for the outputs together."""
 OWN_L2_BYTES = 2 * STAGE_BYTES
 """A network that needs no more has no use for two of the buffers, and keeps its tensors there."""
 IN_L1 = 1 << 30
