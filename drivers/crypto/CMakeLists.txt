@@ -3,11 +3,15 @@
 if(CONFIG_FULMINE_CRYPTO)
   fulmine_firmware_sources(${FULMINE_LIB_MODES})
 
-  zephyr_library_amend()
+  # Zephyr's library for the class exists only with its API.
+  if(CONFIG_CRYPTO)
+    zephyr_library_amend()
+  else()
+    zephyr_library_named(fulmine_crypto)
+  endif()
   zephyr_library_sources(crypto_fulmine_ops.c crypto_fulmine_run.c crypto_fulmine_session.c)
   zephyr_library_sources_ifdef(CONFIG_FULMINE_HWCRYPT crypto_fulmine_hwcrypt.c)
   zephyr_library_sources_ifdef(CONFIG_FULMINE_CRYPTO_SOFTWARE crypto_fulmine_software.c)
-  zephyr_library_sources_ifdef(CONFIG_FULMINE_MBEDTLS_AES crypto_fulmine_mbedtls.c)
   zephyr_library_link_libraries_ifdef(CONFIG_MBEDTLS mbedTLS)
 endif()
 
@@ -17,12 +21,14 @@ if(CONFIG_FULMINE_CRYPTO_ENGINE)
   foreach(option facv recryptor hask)
     string(TOUPPER ${option} symbol)
     if(CONFIG_FULMINE_${symbol})
+      # The HAL keeps the state of one engine, so its address can be a constant.
+      dt_comp_path(node COMPATIBLE "fulmine,${option}" INDEX 0)
+      dt_reg_addr(base PATH ${node})
+      zephyr_compile_definitions(FULMINE_HAL_${symbol}_BASE=${base})
       fulmine_firmware_sources(${FULMINE_HAL_${symbol}})
       zephyr_library_sources(crypto_fulmine_${option}.c)
     endif()
   endforeach()
 endif()
 
-zephyr_compile_definitions_ifdef(CONFIG_FULMINE_MBEDTLS_AES
-  MBEDTLS_AES_ENCRYPT_ALT MBEDTLS_AES_DECRYPT_ALT
-)
+add_subdirectory_ifdef(CONFIG_FULMINE_MBEDTLS_AES mbedtls)

@@ -76,6 +76,10 @@ struct crypto_fulmine_engine;
 /* All but supports() are called with the device locked. */
 struct crypto_fulmine_backend {
 	uint16_t key_caps;
+	/* Loading is cheap, and others change the key too, so each operation loads its own. */
+	bool reloads;
+	/* As in struct fulmine_block_cipher, of FULMINE_MODES_BATCH bytes. */
+	uint8_t *batch;
 	bool (*supports)(enum crypto_fulmine_op op, size_t key_length);
 	/* Optional. Keeps the hardware powered for as long as the device is locked. It nests. */
 	void (*hold)(const struct device *dev, bool hold);
@@ -108,6 +112,15 @@ static inline bool crypto_fulmine_owns(const struct device *dev)
 	return dev != NULL && dev->api == &crypto_fulmine_api;
 }
 
+/* The modes work in place or on separate buffers, and on nothing in between. */
+static inline bool crypto_fulmine_overlap(const void *in, const void *out, size_t length)
+{
+	uintptr_t from = (uintptr_t)in;
+	uintptr_t to = (uintptr_t)out;
+
+	return from != to && (from < to ? to - from : from - to) < length;
+}
+
 /* For `supports`, on a backend that has the AES modes and XTS alone. */
 bool crypto_fulmine_supports_aes128(enum crypto_fulmine_op op, size_t key_length);
 bool crypto_fulmine_supports_aes_any(enum crypto_fulmine_op op, size_t key_length);
@@ -128,5 +141,14 @@ int crypto_fulmine_submit(struct crypto_fulmine_job *job);
 
 /* Wipes the session's key from the backend, if it is there. */
 void crypto_fulmine_unload(const struct crypto_fulmine_session *session);
+
+/*
+ * HWCRYPT for a caller that has software to fall back on, and so never waits. Borrowing loads a
+ * key of 16 bytes and gives the batch, or NULL if the engine cannot be had here and now. No session
+ * notices. After an error the batch is as it was.
+ */
+uint8_t *crypto_fulmine_hwcrypt_borrow(const struct device *dev, const uint8_t *key);
+int crypto_fulmine_hwcrypt_run_batch(const struct device *dev, bool encrypt, size_t length);
+void crypto_fulmine_hwcrypt_return(const struct device *dev);
 
 #endif /* FULMINE_DRIVERS_CRYPTO_FULMINE_H_ */

@@ -10,9 +10,7 @@
 
 static const struct fulmine_aes_engine *aes_of(const struct device *dev)
 {
-	const struct crypto_fulmine_backend *backend = dev->config;
-
-	return backend->engine->aes;
+	return crypto_fulmine_engine_of(dev)->aes;
 }
 
 static void turn_off(const struct device *dev)
@@ -48,6 +46,15 @@ int crypto_fulmine_engine_claim(const struct device *dev)
 		turn_off(dev);
 	}
 	return error;
+}
+
+int crypto_fulmine_engine_claim_as(const struct device *dev, const struct fulmine_aes_engine *aes)
+{
+	if (!crypto_fulmine_owns(dev) || crypto_fulmine_engine_of(dev) == NULL ||
+	    aes_of(dev) != aes) {
+		return -ENOTSUP;
+	}
+	return crypto_fulmine_engine_claim(dev);
 }
 
 /* No option has a path from the key store, so a slot's key passes through the hart. */

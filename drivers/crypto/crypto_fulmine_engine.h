@@ -17,40 +17,53 @@ struct crypto_fulmine_engine {
 	const struct fulmine_aes_engine *aes;
 	/* Ends with NULL, or is NULL. */
 	const struct fulmine_hash_engine *const *hashes;
+	/* The rest of the node's properties, in the option's own type, or NULL. */
+	const void *properties;
 };
 
 struct crypto_fulmine_engine_data {
 	struct crypto_fulmine_data common;
 	struct fulmine_aes_xts unit;
+	uint8_t batch[FULMINE_MODES_BATCH] __aligned(4);
 	unsigned int holds;
 	/* The engine is on, with the key of the session that counts as loaded. */
 	bool keyed;
 };
 
+static inline const struct crypto_fulmine_engine *crypto_fulmine_engine_of(const struct device *dev)
+{
+	return ((const struct crypto_fulmine_backend *)dev->config)->engine;
+}
+
 /*
- * Defines the device of instance 0 of DT_DRV_COMPAT.
+ * Defines the device of instance `n` of DT_DRV_COMPAT.
  *
  * init:     an init function, or NULL
  * keys:     aes128 or aes_any, for the sizes of key that the engine takes
  * the rest: the members of struct crypto_fulmine_engine
  */
-#define CRYPTO_FULMINE_ENGINE_DEFINE(init, keys, ...)                                              \
-	static const struct crypto_fulmine_engine option_engine = {__VA_ARGS__};                   \
-	static const struct crypto_fulmine_backend option_backend = {                              \
+#define CRYPTO_FULMINE_ENGINE_DEFINE(n, init, keys, ...)                                           \
+	BUILD_ASSERT(n == 0, "A board has room for one of each option");                           \
+	static const struct crypto_fulmine_engine option_engine_##n = {__VA_ARGS__};               \
+	static struct crypto_fulmine_engine_data option_data_##n = {                               \
+		.common.lock = Z_MUTEX_INITIALIZER(option_data_##n.common.lock),                   \
+	};                                                                                         \
+	static const struct crypto_fulmine_backend option_config_##n = {                           \
 		.key_caps = CAP_RAW_KEY | CAP_OPAQUE_KEY_HNDL,                                     \
+		.batch = option_data_##n.batch,                                                    \
 		.supports = crypto_fulmine_supports_##keys,                                        \
 		.hold = crypto_fulmine_engine_hold,                                                \
 		.load = crypto_fulmine_engine_load,                                                \
 		.unload = crypto_fulmine_engine_unload,                                            \
 		.ecb = crypto_fulmine_engine_ecb,                                                  \
 		.extension = crypto_fulmine_engine_xts,                                            \
-		.engine = &option_engine,                                                          \
+		.engine = &option_engine_##n,                                                      \
 	};                                                                                         \
-	static struct crypto_fulmine_engine_data option_data = {                                   \
-		.common.lock = Z_MUTEX_INITIALIZER(option_data.common.lock),                       \
-	};                                                                                         \
-	DEVICE_DT_INST_DEFINE(0, init, NULL, &option_data, &option_backend, POST_KERNEL,           \
-			      CONFIG_CRYPTO_INIT_PRIORITY, &crypto_fulmine_api)
+	DEVICE_DT_INST_DEFINE(n, init, NULL, &option_data_##n, &option_config_##n, POST_KERNEL,    \
+			      CONFIG_CRYPTO_INIT_PRIORITY, &crypto_fulmine_api);
+
+/* As below, for a call of one option's own. Gives -ENOTSUP unless the device has this engine. */
+int crypto_fulmine_engine_claim_as(const struct device *dev, const struct fulmine_aes_engine *aes);
 
 /*
  * Takes the engine for anything but AES, until crypto_fulmine_unlock(). A session's key is wiped

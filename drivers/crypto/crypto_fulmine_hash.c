@@ -68,9 +68,8 @@ static int handle(struct hash_ctx *ctx, struct hash_pkt *pkt, bool finish)
 static const struct fulmine_hash_engine *offered(const struct device *dev,
 						 enum fulmine_hash_algorithm algorithm)
 {
-	const struct crypto_fulmine_backend *backend = dev->config;
-	const struct fulmine_hash_engine *const *each =
-		backend->engine != NULL ? backend->engine->hashes : NULL;
+	const struct crypto_fulmine_engine *engine = crypto_fulmine_engine_of(dev);
+	const struct fulmine_hash_engine *const *each = engine != NULL ? engine->hashes : NULL;
 
 	while (each != NULL && *each != NULL && (*each)->algorithm != algorithm) {
 		each++;

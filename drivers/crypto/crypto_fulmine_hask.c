@@ -11,11 +11,12 @@
 static const struct fulmine_hash_engine *const hashes[] = {&fulmine_hask_md5, &fulmine_hask_sha1,
 							   NULL};
 
-CRYPTO_FULMINE_ENGINE_DEFINE(NULL, aes_any, .aes = &fulmine_aes_hask, .hashes = hashes);
+DT_INST_FOREACH_STATUS_OKAY_VARGS(CRYPTO_FULMINE_ENGINE_DEFINE, NULL, aes_any,
+				  .aes = &fulmine_aes_hask, .hashes = hashes)
 
 static int claim(const struct device *dev)
 {
-	return dev == DEVICE_DT_INST_GET(0) ? crypto_fulmine_engine_claim(dev) : -ENOTSUP;
+	return crypto_fulmine_engine_claim_as(dev, &fulmine_aes_hask);
 }
 
 int fulmine_hask_run(const struct device *dev, const struct fulmine_hask_job *job,

@@ -9,6 +9,7 @@
 #include <zephyr/logging/log.h>
 
 #include <fulmine/hal/hwcrypt.h>
+#include <fulmine/hal/power.h>
 #include <fulmine/instance.h>
 #include <fulmine/l1.h>
 #include <fulmine/l1_layout.h>
@@ -16,14 +17,15 @@
 
 #include "crypto_fulmine.h"
 
-LOG_MODULE_REGISTER(crypto_fulmine_hwcrypt, CONFIG_CRYPTO_LOG_LEVEL);
+LOG_MODULE_DECLARE(crypto_fulmine, CONFIG_CRYPTO_LOG_LEVEL);
+
+/* The tile that is an engine's alone serves as its batch. */
+BUILD_ASSERT(FULMINE_L1_TILE_SIZE == FULMINE_MODES_BATCH);
 
 struct hwcrypt_config {
 	/* First, for the code that all backends share. */
 	struct crypto_fulmine_backend backend;
 	uintptr_t base;
-	/* FULMINE_L1_TILE_SIZE bytes that are this engine's alone. */
-	void *tile;
 	void (*connect_irq)(void);
 };
 
@@ -31,7 +33,6 @@ struct hwcrypt_data {
 	/* First, likewise. */
 	struct crypto_fulmine_data common;
 	struct k_sem finished;
-	unsigned int power_losses;
 };
 
 static uintptr_t base_of(const struct device *dev)
@@ -84,7 +85,7 @@ static int run(const struct crypto_fulmine_session *session, struct fulmine_hal_
 		tile = op.staging_size > FULMINE_L1_TILE_SIZE ? fulmine_l1_alloc(op.staging_size)
 							      : NULL;
 	}
-	op.staging = tile != NULL ? tile : config->tile;
+	op.staging = tile != NULL ? tile : config->backend.batch;
 	op.staging_size = tile != NULL ? op.staging_size : FULMINE_L1_TILE_SIZE;
 	if (worth_sleeping(session, op.length)) {
 		/* Jobs that were awaited by stalling have left their flag set. */
@@ -98,7 +99,6 @@ static int run(const struct crypto_fulmine_session *session, struct fulmine_hal_
 	if (error != 0) {
 		/* No job may write to the tile once it is someone else's. */
 		fulmine_hal_hwcrypt_clear_at(config->base);
-		LOG_DBG("%s: the operation failed (%d)", dev->name, error);
 	}
 	if (tile != NULL) {
 		fulmine_l1_free(tile);
@@ -111,8 +111,24 @@ static uint32_t direction(bool encrypt)
 	return encrypt ? 0 : FULMINE_HWCRYPT_CONFIG_DECRYPT;
 }
 
+int crypto_fulmine_hwcrypt_run_batch(const struct device *dev, bool encrypt, size_t length)
+{
+	const struct hwcrypt_config *config = dev->config;
+	uint8_t *batch = config->backend.batch;
+
+	fulmine_hal_hwcrypt_start_at(config->base, FULMINE_HWCRYPT_OP_ECB | direction(encrypt),
+				     batch, batch, length);
+	return fulmine_hal_job_finish(config->base);
+}
+
 static int hwcrypt_ecb(void *session, bool encrypt, const uint8_t *in, uint8_t *out, size_t length)
 {
+	const struct device *dev = ((struct crypto_fulmine_session *)session)->dev;
+	const struct hwcrypt_config *config = dev->config;
+
+	if (in == config->backend.batch) {
+		return crypto_fulmine_hwcrypt_run_batch(dev, encrypt, length);
+	}
 	return run(session, (struct fulmine_hal_hwcrypt_op){
 				    .config = FULMINE_HWCRYPT_OP_ECB | direction(encrypt),
 				    .in = in,
@@ -202,17 +218,57 @@ static void hwcrypt_unload(const struct device *dev)
 
 static void hwcrypt_hold(const struct device *dev, bool hold)
 {
-	struct hwcrypt_data *data = dev->data;
-
-	if (!hold) {
+	ARG_UNUSED(dev);
+	if (hold) {
+		fulmine_cluster_hold();
+	} else {
 		fulmine_cluster_release();
-		return;
 	}
-	fulmine_cluster_hold();
-	if (data->power_losses != fulmine_cluster_power_losses()) {
-		data->power_losses = fulmine_cluster_power_losses();
-		data->common.loaded = NULL;
+}
+
+/* The other harts cannot call the kernel, and only one operating mode has AES. */
+static bool chip_allows(void)
+{
+#ifdef CONFIG_SOC_FULMINE
+	return arch_proc_id() == 0 && fulmine_hal_power_mode() == FULMINE_POWER_MODE_CRY_CNN_SW;
+#else
+	return true;
+#endif
+}
+
+uint8_t *crypto_fulmine_hwcrypt_borrow(const struct device *dev, const uint8_t *key)
+{
+	const struct hwcrypt_config *config = dev->config;
+	struct crypto_fulmine_data *data = dev->data;
+
+	/* User mode would fault in the other tests. */
+	if (k_is_user_context() || !chip_allows()) {
+		return NULL;
 	}
+	/* The mutex nests, but a thread that holds it may have jobs of its own on the engine. */
+	if (data->lock.owner != NULL || k_is_in_isr() || k_is_pre_kernel() ||
+	    !device_is_ready(dev) || k_mutex_lock(&data->lock, K_NO_WAIT) != 0) {
+		return NULL;
+	}
+	hwcrypt_hold(dev, true);
+	/* An error that someone has left would pass for a refusal of the first job. */
+	fulmine_hal_job_error(config->base);
+	fulmine_hal_hwcrypt_key_at(config->base, key, BLOCK_SIZE);
+	return config->backend.batch;
+}
+
+void crypto_fulmine_hwcrypt_return(const struct device *dev)
+{
+	static const uint8_t zeros[BLOCK_SIZE] __aligned(4);
+	struct crypto_fulmine_data *data = dev->data;
+
+	/* Clearing would end an XTS unit that its session may yet continue. */
+	if (data->loaded != NULL && data->loaded->mode == OP_XTS) {
+		fulmine_hal_hwcrypt_key_at(base_of(dev), zeros, BLOCK_SIZE);
+	} else {
+		fulmine_hal_hwcrypt_clear_at(base_of(dev));
+	}
+	crypto_fulmine_unlock(dev);
 }
 
 static int hwcrypt_init(const struct device *dev)
@@ -237,7 +293,8 @@ static int hwcrypt_init(const struct device *dev)
 		.backend.ecb = hwcrypt_ecb,                                                        \
 		.backend.extension = hwcrypt_extension,                                            \
 		.base = DT_INST_REG_ADDR(inst),                                                    \
-		.tile = (void *)(FULMINE_L1_TILE + (inst)*FULMINE_L1_TILE_SIZE),                   \
+		.backend.reloads = true,                                                           \
+		.backend.batch = (uint8_t *)(FULMINE_L1_TILE + (inst)*FULMINE_L1_TILE_SIZE),       \
 		.connect_irq = FULMINE_IRQ_CONNECTOR(inst),                                        \
 	};                                                                                         \
 	static struct hwcrypt_data hwcrypt_data_##inst;                                            \

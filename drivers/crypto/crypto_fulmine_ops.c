@@ -156,9 +156,8 @@ static int aead_op(struct cipher_ctx *ctx, struct cipher_aead_pkt *apkt, const u
 	} else {
 		job.aead.nonce = nonce;
 	}
-	/* As with Zephyr's Mbed TLS driver, the result includes a tag that follows the text. */
-	if (job.session->encrypt && job.length > 0 && apkt->tag == job.out + job.length &&
-	    output_fits(job.pkt, job.length + job.aead.tag_length)) {
+	/* As with Zephyr's Mbed TLS driver, the result counts the tag, wherever that goes. */
+	if (job.session->encrypt) {
 		job.result_length += job.aead.tag_length;
 	}
 	return crypto_fulmine_submit(&job);

@@ -11,7 +11,7 @@
 
 static int begin(const struct device *dev)
 {
-	int error = dev == DEVICE_DT_INST_GET(0) ? crypto_fulmine_engine_claim(dev) : -ENOTSUP;
+	int error = crypto_fulmine_engine_claim_as(dev, &fulmine_aes_recryptor);
 
 	if (error == 0) {
 		fulmine_hal_recryptor_power(true);
@@ -49,11 +49,16 @@ int fulmine_recryptor_keccak(const struct device *dev, uint64_t state[25])
 	return error != 0 ? error : end(dev, fulmine_hal_recryptor_keccak(state));
 }
 
+struct recryptor_properties {
+	bool no_state_machines;
+};
+
 static int recryptor_init(const struct device *dev)
 {
-	ARG_UNUSED(dev);
+	const struct recryptor_properties *properties = crypto_fulmine_engine_of(dev)->properties;
 
-	if (DT_INST_PROP(0, no_state_machines)) {
+	/* Constant unless a node asks, so that the linker can drop the hart's programs. */
+	if (DT_ANY_INST_HAS_BOOL_STATUS_OKAY(no_state_machines) && properties->no_state_machines) {
 		fulmine_hal_recryptor_use_state_machines(false);
 	}
 	return 0;
@@ -67,5 +72,10 @@ static const struct fulmine_hash_engine *const hashes[] = {
 	NULL,
 };
 
-CRYPTO_FULMINE_ENGINE_DEFINE(recryptor_init, aes128, .aes = &fulmine_aes_recryptor,
-			     .hashes = hashes);
+#define RECRYPTOR_DEFINE(n)                                                                        \
+	static const struct recryptor_properties properties_##n = {                                \
+		DT_INST_PROP(n, no_state_machines)};                                               \
+	CRYPTO_FULMINE_ENGINE_DEFINE(n, recryptor_init, aes128, .aes = &fulmine_aes_recryptor,     \
+				     .hashes = hashes, .properties = &properties_##n)
+
+DT_INST_FOREACH_STATUS_OKAY(RECRYPTOR_DEFINE)

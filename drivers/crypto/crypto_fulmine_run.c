@@ -3,7 +3,11 @@
 #include <errno.h>
 #include <string.h>
 
+#include <zephyr/logging/log.h>
+
 #include "crypto_fulmine.h"
+
+LOG_MODULE_REGISTER(crypto_fulmine, CONFIG_CRYPTO_LOG_LEVEL);
 
 void crypto_fulmine_lock(const struct device *dev)
 {
@@ -40,24 +44,15 @@ void crypto_fulmine_unload(const struct crypto_fulmine_session *session)
 	k_mutex_unlock(&data->lock);
 }
 
-/* The modes work in place or on separate buffers, and on nothing in between. */
-static void separate_or_merge(struct crypto_fulmine_job *job)
-{
-	uintptr_t in = (uintptr_t)job->in;
-	uintptr_t out = (uintptr_t)job->out;
-
-	if (in != out && (in < out ? out - in : in - out) < job->length) {
-		memmove(job->out, job->in, job->length);
-		job->in = job->out;
-	}
-}
-
 static int transform(const struct crypto_fulmine_backend *backend, struct crypto_fulmine_job *job)
 {
-	struct fulmine_block_cipher cipher = {.ecb = backend->ecb, .key = job->session};
+	struct fulmine_block_cipher cipher = {backend->ecb, job->session, backend->batch,
+					      FULMINE_MODES_BATCH};
 	bool encrypt = job->session->encrypt;
 
-	separate_or_merge(job);
+	if (crypto_fulmine_overlap(job->in, job->out, job->length)) {
+		job->in = memmove(job->out, job->in, job->length);
+	}
 	if (job->aead.nonce == NULL) {
 		job->aead.nonce = job->iv;
 	}
@@ -85,11 +80,12 @@ static int run_locked(const struct device *dev, struct crypto_fulmine_job *job)
 	const struct crypto_fulmine_backend *backend = dev->config;
 	struct crypto_fulmine_data *data = dev->data;
 	bool loaded = data->loaded == job->session;
+	bool resumes = job->op == OP_XTS && !job->has_iv;
 
-	if (job->op == OP_XTS && !job->has_iv && !loaded) {
+	if (resumes && !loaded) {
 		return -EINVAL;
 	}
-	int error = loaded ? 0 : backend->load(dev, job->session);
+	int error = resumes || (loaded && !backend->reloads) ? 0 : backend->load(dev, job->session);
 
 	if (error == 0) {
 		error = transform(backend, job);
@@ -104,7 +100,12 @@ static int run_locked(const struct device *dev, struct crypto_fulmine_job *job)
 static int run(struct crypto_fulmine_job *job)
 {
 	const struct device *dev = job->session->dev;
+	/* The mode advances the IV. */
+	uint8_t iv[BLOCK_SIZE];
 
+	if (job->iv_prefix != NULL) {
+		memcpy(iv, job->iv, BLOCK_SIZE);
+	}
 	crypto_fulmine_lock(dev);
 	int error = run_locked(dev, job);
 
@@ -112,9 +113,14 @@ static int run(struct crypto_fulmine_job *job)
 	if (error == 0) {
 		/* Only now: in place, the first block of plaintext was here. */
 		if (job->iv_prefix != NULL) {
-			memcpy(job->iv_prefix, job->iv, BLOCK_SIZE);
+			memcpy(job->iv_prefix, iv, BLOCK_SIZE);
 		}
 		job->pkt->out_len = job->result_length;
+	} else if (error == -EBADMSG) {
+		/* Anyone who can send a message could fill the log with these. */
+		LOG_DBG("%s: the tag does not match", dev->name);
+	} else {
+		LOG_ERR("%s: the operation failed (%d)", dev->name, error);
 	}
 	atomic_dec(&job->session->pending);
 	return error == -EBADMSG ? -EFAULT : error;

@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include <zephyr/logging/log.h>
+
 #include <fulmine/regs/key_store.h>
 
 #include "crypto_fulmine.h"
@@ -11,7 +13,19 @@
 #define BUFFER_CAPS (CAP_INPLACE_OPS | CAP_SEPARATE_IO_BUFS)
 #define TIMING_CAPS (CAP_SYNC_OPS | CAP_ASYNC_OPS)
 
+LOG_MODULE_DECLARE(crypto_fulmine, CONFIG_CRYPTO_LOG_LEVEL);
+
+/*
+ * Zephyr's IEEE 802.15.4 code begins its sessions with the answer as their flags, and
+ * cipher_begin_session() asserts that those name one kind of key, of buffers and of timing.
+ */
 static int query_caps(const struct device *dev)
+{
+	ARG_UNUSED(dev);
+	return CAP_RAW_KEY | CAP_SEPARATE_IO_BUFS | CAP_SYNC_OPS | CAP_NO_IV_PREFIX;
+}
+
+static int accepted_flags(const struct device *dev)
 {
 	const struct crypto_fulmine_backend *backend = dev->config;
 
@@ -129,7 +143,7 @@ static int check(struct crypto_fulmine_session *draft, const struct cipher_ctx *
 {
 	const struct crypto_fulmine_backend *backend = draft->dev->config;
 
-	if ((ctx->flags & ~query_caps(draft->dev)) ||
+	if ((ctx->flags & ~accepted_flags(draft->dev)) ||
 	    !backend->supports(draft->mode, ctx->keylen)) {
 		return -ENOTSUP;
 	}
@@ -183,6 +197,10 @@ static int begin(const struct device *dev, struct cipher_ctx *ctx, enum crypto_f
 		error = occupy(&draft, ctx);
 	}
 	fulmine_modes_wipe(draft.key, sizeof(draft.key));
+	if (error != 0) {
+		LOG_ERR("%s: no session with flags %#x and a key of %u bytes (%d)", dev->name,
+			ctx->flags, ctx->keylen, error);
+	}
 	return error;
 }
 

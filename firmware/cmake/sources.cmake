@@ -12,7 +12,8 @@ set(FULMINE_HAL_RECRYPTOR
     hal/recryptor/aes.c hal/recryptor/commands.c hal/recryptor/keccak.c hal/recryptor/multiply.c)
 
 set(FULMINE_LIB_MODES
-    lib/modes/cbc.c lib/modes/ccm.c lib/modes/ctr.c lib/modes/gcm.c lib/modes/tag.c lib/modes/xts.c)
+    lib/modes/cbc.c lib/modes/ccm.c lib/modes/ctr.c lib/modes/ecb.c lib/modes/gcm.c
+    lib/modes/ghash.c lib/modes/tag.c lib/modes/xts.c)
 set(FULMINE_LIB
     ${FULMINE_LIB_MODES}
     lib/aes/software.c lib/aes/xts_unit.c

@@ -14,11 +14,12 @@ from hypothesis import strategies as st
 
 LIB = Path(__file__).parents[2] / "firmware/lib"
 GUARD = b"\xa5" * 16
+BATCH = ctypes.create_string_buffer(bytes(256) + GUARD, 256 + len(GUARD))
 Ecb = ctypes.CFUNCTYPE(c_int, c_void_p, c_bool, c_void_p, c_void_p, c_size_t)
 
 
 class BlockCipher(ctypes.Structure):
-    _fields_ = (("ecb", Ecb), ("key", c_void_p))
+    _fields_ = (("ecb", Ecb), ("key", c_void_p), ("batch", c_void_p), ("batch_size", c_size_t))
 
 
 class Aead(ctypes.Structure):
@@ -38,7 +39,10 @@ def openssl(key, mode, data, encrypt=True):
 
 
 def block_cipher(key, fail_at=None):
-    """OpenSSL's ECB as the C callback; call number `fail_at` times out."""
+    """OpenSSL's ECB as the C callback; call number `fail_at` times out.
+
+    The key's first byte chooses the size of the batch.
+    """
     calls = []
 
     def ecb(_, encrypt, source, target, length):
@@ -49,24 +53,41 @@ def block_cipher(key, fail_at=None):
         ctypes.memmove(target, result, length)
         return 0
 
-    return ctypes.byref(BlockCipher(Ecb(ecb)))
+    return ctypes.byref(BlockCipher(Ecb(ecb), None, ctypes.addressof(BATCH), 256 - key[0] % 16 * 16))
+
+
+def mutable(data):
+    return ctypes.create_string_buffer(data, len(data))
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    """`run("cbc", *leading arguments, data=...)` gives (status, output)."""
+def library(tmp_path_factory):
     path = tmp_path_factory.mktemp("modes") / "modes.so"
     flags = ["-std=c11", "-O1", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
+    # A misaligned word would trap on some harts.
+    flags += ["-fsanitize=alignment", "-fsanitize-undefined-trap-on-error"]
     sources = sorted(LIB.glob("modes/*.c"))
     subprocess.run(["cc", *flags, "-I", LIB / "include", *sources, "-o", path], check=True)
-    library = ctypes.CDLL(str(path))
+    return ctypes.CDLL(str(path))
+
+
+@pytest.fixture(scope="module")
+def run(library):
+    """`run("cbc", *leading arguments, data=...)` gives (status, output).
+
+    The data's bytes choose how the buffers are aligned.
+    """
 
     def call(mode, *arguments, data, in_place=False):
-        out = ctypes.create_string_buffer((data if in_place else b"?" * len(data)) + GUARD)
+        start, source_start = sum(data) % 4, sum(data) // 4 % 4
+        out = mutable(GUARD[:start] + (data if in_place else b"?" * len(data)) + GUARD)
+        target = ctypes.byref(out, start)
+        source = ctypes.byref(mutable(bytes(source_start) + data + GUARD), source_start)
         function = getattr(library, f"fulmine_modes_{mode}")
-        status = function(*arguments, out if in_place else data, out, c_size_t(len(data)))
-        assert out.raw[len(data) : -1] == GUARD
-        return status, out.raw[: len(data)]
+        status = function(*arguments, target if in_place else source, target, c_size_t(len(data)))
+        assert out.raw[:start] + out.raw[start + len(data) :] == GUARD[:start] + GUARD
+        assert BATCH.raw == bytes(256) + GUARD
+        return status, out.raw[start : start + len(data)]
 
     return call
 
@@ -87,25 +108,61 @@ def sized(least, most):
 block = sized(16, 16)
 
 
+def halves(data):
+    """Two pieces, of which the first has whole blocks."""
+    cut = len(data) // 32 * 16
+    return [slice(cut), slice(cut, None)] if cut else [slice(None)]
+
+
+@given(block, sized(0, 700), st.booleans(), st.booleans())
+def test_ecb(run, key, data, encrypt, in_place):
+    data = data[: len(data) // 16 * 16]
+    result = run("ecb", block_cipher(key), encrypt, data=data, in_place=in_place)
+    assert result == (0, openssl(key, modes.ECB(), data, encrypt))
+
+
 @given(block, block, sized(0, 700), st.booleans(), st.booleans())
 def test_cbc(run, key, iv, data, encrypt, in_place):
     data = data[: len(data) // 16 * 16]
-    result = run("cbc", block_cipher(key), encrypt, iv, data=data, in_place=in_place)
-    assert result == (0, openssl(key, modes.CBC(iv), data, encrypt))
+    expected, chain = openssl(key, modes.CBC(iv), data, encrypt), mutable(iv)
+    for piece in halves(data):
+        result = run("cbc", block_cipher(key), encrypt, chain, data=data[piece], in_place=in_place)
+        assert result == (0, expected[piece])
 
 
-@given(block, block | st.just(b"\xff" * 16), sized(0, 700), st.booleans())
+@given(block, block | st.just(b"\xff" * 15 + b"\xfa"), sized(0, 700), st.booleans())
 def test_ctr(run, key, first, data, in_place):
-    result = run("ctr", block_cipher(key), first, c_size_t(16), data=data, in_place=in_place)
-    assert result == (0, openssl(key, modes.CTR(first), data))
+    expected = openssl(key, modes.CTR(first), data)
+    arguments = ("ctr", block_cipher(key), mutable(first), c_size_t(16))
+    for piece in halves(data):
+        assert run(*arguments, data=data[piece], in_place=in_place) == (0, expected[piece])
 
 
 def test_a_short_counter_wraps_alone_and_never_repeats(run):
     key, nonce = bytes(16), b"\x07" * 15
     counters = b"".join(nonce + bytes([(250 + n) % 256]) for n in range(256))
-    arguments = ("ctr", block_cipher(key), counters[:16], c_size_t(1))
+    arguments = ("ctr", block_cipher(key), mutable(counters[:16]), c_size_t(1))
     assert run(*arguments, data=bytes(4096)) == (0, openssl(key, modes.ECB(), counters))
     assert run(*arguments, data=bytes(4097))[0] == -errno.EINVAL
+
+
+# Ones throughout make the most carries in GHASH's integer products.
+dense = block | st.just(b"\xff" * 16)
+
+
+@given(dense, dense, sized(0, 100))
+def test_ghash_with_any_key(library, hash_key, first, rest):
+    """OpenSSL's hash key cannot be chosen, so this is algorithm 1 of SP 800-38D."""
+    data, expected, state = first + rest, 0, mutable(bytes(16))
+    for at in range(0, len(data), 16):
+        factor = expected ^ int.from_bytes(data[at : at + 16].ljust(16, b"\0"))
+        expected, power = 0, int.from_bytes(hash_key)
+        for bit in reversed(range(128)):
+            expected ^= power * (factor >> bit & 1)
+            power = power >> 1 ^ (power & 1) * (0xE1 << 120)
+    for piece in halves(data):
+        library.fulmine_modes_ghash(hash_key, state, data[piece], c_size_t(len(data[piece])))
+    assert state.raw == expected.to_bytes(16)
 
 
 @given(block, block, sized(16, 700), st.booleans(), st.booleans())
@@ -113,8 +170,7 @@ def test_xts(run, key, tweak, data, encrypt, in_place):
     tweak_key = bytes(byte ^ 0x5C for byte in key)
     expected = openssl(key + tweak_key, modes.XTS(tweak), data, encrypt)
     mask = ctypes.create_string_buffer(openssl(tweak_key, modes.ECB(), tweak))
-    cut = len(data) // 32 * 16
-    for piece in [slice(cut), slice(cut, None)] if cut else [slice(None)]:
+    for piece in halves(data):
         result = run("xts", block_cipher(key), encrypt, mask, data=data[piece], in_place=in_place)
         assert result == (0, expected[piece])
 
@@ -175,15 +231,21 @@ def test_undefined_aead_sizes_are_refused(run, mode, nonce, tag, length):
 def test_partial_blocks_are_refused(run):
     cipher = block_cipher(bytes(16))
     assert run("cbc", cipher, True, bytes(16), data=bytes(17))[0] == -errno.EINVAL
+    assert run("ecb", cipher, True, data=bytes(17))[0] == -errno.EINVAL
     assert run("xts", cipher, True, bytes(16), data=bytes(15))[0] == -errno.EINVAL
 
 
 @pytest.mark.parametrize("fail_at", [1, 2, 3])
-@pytest.mark.parametrize("mode", ["cbc", "ctr", "xts", "ccm", "gcm"])
+@pytest.mark.parametrize("mode", ["ecb", "cbc", "ctr", "xts", "ccm", "gcm"])
 def test_an_engine_error_is_passed_on(run, mode, fail_at):
     cipher, iv, data = block_cipher(bytes(16), fail_at), bytes(16), bytes(1024)
     mask = ctypes.create_string_buffer(b"\1", 16)
-    leading = {"cbc": (False, iv), "ctr": (iv, c_size_t(4)), "xts": (True, mask)}
+    leading = {
+        "ecb": (True,),
+        "cbc": (False, mutable(iv)),
+        "ctr": (mutable(iv), c_size_t(4)),
+        "xts": (True, mask),
+    }
     if mode in leading:
         status = run(mode, cipher, *leading[mode], data=data)[0]
     else:

@@ -43,8 +43,3 @@ void fulmine_cluster_hold(void)
 void fulmine_cluster_release(void)
 {
 }
-
-unsigned int fulmine_cluster_power_losses(void)
-{
-	return 0;
-}

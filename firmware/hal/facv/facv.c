@@ -7,7 +7,7 @@
 #include <fulmine/hal/facv_rocc.h>
 #include <fulmine/hal/job.h>
 
-#define REG(name) (FULMINE_FACV_BASE + FULMINE_FACV_##name)
+#define REG(name) (FULMINE_HAL_FACV_BASE + FULMINE_FACV_##name)
 #define WORDS     FULMINE_HAL_FACV_BLOCK_WORDS
 #define BLOCK     FULMINE_MODES_BLOCK
 
@@ -148,7 +148,7 @@ int fulmine_hal_facv_finish(void)
 	if (design.coupling == FULMINE_FACV_COUPLING_ROCC_MEM) {
 		FULMINE_FACV_RD(FINISH, code);
 	}
-	return fulmine_hal_job_error(FULMINE_FACV_BASE);
+	return fulmine_hal_job_error(FULMINE_HAL_FACV_BASE);
 }
 
 static int load(const uint8_t *key, size_t length)

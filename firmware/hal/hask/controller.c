@@ -5,7 +5,7 @@
 
 #include <fulmine/hal/job.h>
 
-#define AT(name) (FULMINE_HASK_BASE + FULMINE_HASK_##name)
+#define AT(name) (FULMINE_HAL_HASK_BASE + FULMINE_HASK_##name)
 
 #define PROGRAM_VERSION 1
 #define BLOCKS_A_JOB    256
@@ -17,7 +17,7 @@ static int run_job(uint32_t job, uint32_t length)
 {
 	fulmine_hal_write(AT(LENGTH), length);
 	fulmine_hal_write(AT(START), job);
-	return fulmine_hal_job_finish(FULMINE_HASK_BASE);
+	return fulmine_hal_job_finish(FULMINE_HAL_HASK_BASE);
 }
 
 int fulmine_hal_hask_write(uint32_t snps, uint32_t address, const void *data, size_t length)

@@ -6,12 +6,12 @@
 
 #include "operands.h"
 
-#define ERROR (FULMINE_RECRYPTOR_BASE + FULMINE_RECRYPTOR_ERROR)
+#define ERROR (FULMINE_HAL_RECRYPTOR_BASE + FULMINE_RECRYPTOR_ERROR)
 
 static inline void issue(struct issuer *by, struct fulmine_recryptor_command command)
 {
 	(void)by;
-	fulmine_hal_write(FULMINE_RECRYPTOR_BASE + command.offset, command.word);
+	fulmine_hal_write(FULMINE_HAL_RECRYPTOR_BASE + command.offset, command.word);
 }
 
 static inline uint32_t load(struct issuer *by, uint32_t row, uint32_t slice)

@@ -5,52 +5,65 @@
 
 #include "blocks.h"
 
-static int cbc_encrypt(const struct fulmine_block_cipher *cipher, uint8_t chain[BLOCK],
-		       const uint8_t *in, uint8_t *out, size_t length)
+/* CBC encryption, which without an output is the MAC. */
+static int chain(const struct fulmine_block_cipher *cipher, uint8_t state[BLOCK], const uint8_t *in,
+		 uint8_t *out, size_t length)
 {
+	uint8_t *block = memcpy(cipher->batch, state, BLOCK);
+	int error = 0;
+
 	for (size_t done = 0; done < length; done += BLOCK) {
-		xor_bytes(chain, chain, in + done, BLOCK);
-		int error = encrypt_block(cipher, chain);
-
+		xor_bytes(block, block, in + done, at_most(length - done, BLOCK));
+		error = run_batch(cipher, true, BLOCK);
 		if (error != 0) {
-			return error;
+			break;
 		}
-		memcpy(out + done, chain, BLOCK);
+		if (out != NULL) {
+			memcpy(out + done, block, BLOCK);
+		}
 	}
-	return 0;
+	if (error == 0) {
+		memcpy(state, block, BLOCK);
+	}
+	fulmine_modes_wipe(block, BLOCK);
+	return error;
 }
 
-static int cbc_decrypt(const struct fulmine_block_cipher *cipher, uint8_t chain[BLOCK],
-		       const uint8_t *in, uint8_t *out, size_t length)
+static int unchain(const struct fulmine_block_cipher *cipher, uint8_t iv[BLOCK], const uint8_t *in,
+		   uint8_t *out, size_t length)
 {
-	/* In place, decrypting destroys the ciphertext that the following block needs. */
-	uint8_t saved[BATCH];
+	uint8_t *batch = cipher->batch;
+	int error = 0;
 
-	for (size_t done = 0; done < length; done += BATCH) {
-		size_t size = at_most(length - done, BATCH);
-		uint8_t *plain = out + done;
+	for (size_t done = 0; done < length; done += cipher->batch_size) {
+		size_t size = at_most(length - done, cipher->batch_size);
 
-		memcpy(saved, in + done, size);
-		int error = cipher->ecb(cipher->key, false, saved, plain, size);
-
+		memcpy(batch, in + done, size);
+		error = run_batch(cipher, false, size);
 		if (error != 0) {
-			return error;
+			break;
 		}
-		xor_bytes(plain, plain, chain, BLOCK);
-		xor_bytes(plain + BLOCK, plain + BLOCK, saved, size - BLOCK);
-		memcpy(chain, saved + size - BLOCK, BLOCK);
+		/* In place, the plaintext replaces ciphertext that these three still need. */
+		xor_bytes(batch, batch, iv, BLOCK);
+		xor_bytes(batch + BLOCK, batch + BLOCK, in + done, size - BLOCK);
+		memcpy(iv, in + done + size - BLOCK, BLOCK);
+		memcpy(out + done, batch, size);
 	}
-	return 0;
+	fulmine_modes_wipe(batch, at_most(length, cipher->batch_size));
+	return error;
 }
 
-int fulmine_modes_cbc(const struct fulmine_block_cipher *cipher, bool encrypt,
-		      const uint8_t iv[BLOCK], const uint8_t *in, uint8_t *out, size_t length)
+int fulmine_modes_cbc(const struct fulmine_block_cipher *cipher, bool encrypt, uint8_t iv[BLOCK],
+		      const uint8_t *in, uint8_t *out, size_t length)
 {
-	uint8_t chain[BLOCK];
-
 	if (length % BLOCK != 0) {
 		return -EINVAL;
 	}
-	memcpy(chain, iv, BLOCK);
-	return (encrypt ? cbc_encrypt : cbc_decrypt)(cipher, chain, in, out, length);
+	return (encrypt ? chain : unchain)(cipher, iv, in, out, length);
+}
+
+int fulmine_modes_cbc_mac(const struct fulmine_block_cipher *cipher, uint8_t state[BLOCK],
+			  const uint8_t *data, size_t length)
+{
+	return length > 0 ? chain(cipher, state, data, NULL, length) : 0;
 }

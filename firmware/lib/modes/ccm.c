@@ -10,32 +10,6 @@
 /* From this length on, associated data has the six-byte length prefix (SP 800-38C, A.2.2). */
 #define LONG_AD 0xff00
 
-/* A running CBC-MAC. It keeps the cipher's first error and does nothing after that. */
-struct mac {
-	const struct fulmine_block_cipher *cipher;
-	uint8_t state[BLOCK];
-	size_t used;
-	int error;
-};
-
-static void mac_end_block(struct mac *mac)
-{
-	if (mac->used > 0 && mac->error == 0) {
-		mac->error = encrypt_block(mac->cipher, mac->state);
-	}
-	mac->used = 0;
-}
-
-static void mac_absorb(struct mac *mac, const uint8_t *data, size_t length)
-{
-	for (size_t i = 0; i < length; i++) {
-		mac->state[mac->used++] ^= data[i];
-		if (mac->used == BLOCK) {
-			mac_end_block(mac);
-		}
-	}
-}
-
 static size_t counter_bytes(const struct fulmine_aead *aead)
 {
 	return BLOCK - 1 - aead->nonce_length;
@@ -49,31 +23,44 @@ static void format_block(uint8_t block[BLOCK], const struct fulmine_aead *aead, 
 	store_big_endian(block + 1 + aead->nonce_length, counter_bytes(aead), number);
 }
 
+/* The first block begins with the data's length. */
+static int absorb_ad(const struct fulmine_block_cipher *cipher, const struct fulmine_aead *aead,
+		     uint8_t mac[BLOCK])
+{
+	uint8_t block[BLOCK] = {0xff, 0xfe};
+	size_t skipped = aead->ad_length < LONG_AD ? 0 : 2;
+	size_t prefix = aead->ad_length < LONG_AD ? 2 : 6;
+	size_t head = at_most(aead->ad_length, BLOCK - prefix);
+
+	store_big_endian(block + skipped, prefix - skipped, aead->ad_length);
+	memcpy(block + prefix, aead->ad, head);
+
+	int error = fulmine_modes_cbc_mac(cipher, mac, block, BLOCK);
+
+	return error != 0 ? error
+			  : fulmine_modes_cbc_mac(cipher, mac, aead->ad + head,
+						  aead->ad_length - head);
+}
+
 static int compute_tag(const struct fulmine_block_cipher *cipher, const struct fulmine_aead *aead,
 		       const uint8_t *plain, size_t length, uint8_t tag[BLOCK])
 {
-	struct mac mac = {.cipher = cipher};
 	size_t flags = (aead->ad_length > 0 ? FLAG_HAS_AD : 0) | ((aead->tag_length - 2) / 2) << 3;
 	uint8_t block[BLOCK];
 
 	format_block(block, aead, flags, length);
-	mac_absorb(&mac, block, BLOCK);
-	if (aead->ad_length > 0) {
-		uint8_t prefix[6] = {0xff, 0xfe};
-		size_t skipped = aead->ad_length < LONG_AD ? 4 : 0;
 
-		store_big_endian(prefix + 2, 4, aead->ad_length);
-		mac_absorb(&mac, prefix + skipped, sizeof(prefix) - skipped);
-		mac_absorb(&mac, aead->ad, aead->ad_length);
-		mac_end_block(&mac);
+	int error = fulmine_modes_ecb(cipher, true, block, tag, BLOCK);
+
+	if (error == 0 && aead->ad_length > 0) {
+		error = absorb_ad(cipher, aead, tag);
 	}
-	mac_absorb(&mac, plain, length);
-	mac_end_block(&mac);
-	if (mac.error != 0) {
-		return mac.error;
+	if (error == 0) {
+		error = fulmine_modes_cbc_mac(cipher, tag, plain, length);
 	}
 	format_block(block, aead, 0, 0);
-	return fulmine_modes_ctr(cipher, block, counter_bytes(aead), mac.state, tag, BLOCK);
+	return error != 0 ? error
+			  : fulmine_modes_ctr(cipher, block, counter_bytes(aead), tag, tag, BLOCK);
 }
 
 bool fulmine_modes_ccm_allows(size_t nonce_length, size_t tag_length)

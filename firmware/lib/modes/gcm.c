@@ -6,46 +6,11 @@
 #include "blocks.h"
 
 #define COUNTER_BYTES 4
-#define WORDS         4
-
-/* x^128 = x^7 + x^2 + x + 1, in GCM's reflected bit order. */
-#define REDUCTION 0xe1000000U
 
 struct ghash {
-	uint32_t key[WORDS];
+	uint8_t key[BLOCK];
 	uint8_t state[BLOCK];
-};
-
-/* SP 800-38D, algorithm 1, with masks for branches so that its time does not depend on the key. */
-static void ghash_multiply(struct ghash *hash)
-{
-	uint32_t product[WORDS] = {0};
-	uint32_t v[WORDS];
-
-	memcpy(v, hash->key, sizeof(v));
-	for (size_t bit = 0; bit < 8 * BLOCK; bit++) {
-		uint32_t take = 0U - ((hash->state[bit / 8] >> (7 - bit % 8)) & 1U);
-		uint32_t reduce = 0U - (v[WORDS - 1] & 1U);
-
-		for (size_t i = WORDS - 1; i > 0; i--) {
-			product[i] ^= v[i] & take;
-			v[i] = v[i] >> 1 | v[i - 1] << 31;
-		}
-		product[0] ^= v[0] & take;
-		v[0] = v[0] >> 1 ^ (REDUCTION & reduce);
-	}
-	for (size_t i = 0; i < WORDS; i++) {
-		store_big_endian(hash->state + 4 * i, 4, product[i]);
-	}
-}
-
-static void ghash_absorb_padded(struct ghash *hash, const uint8_t *data, size_t length)
-{
-	for (size_t done = 0; done < length; done += BLOCK) {
-		xor_bytes(hash->state, hash->state, data + done, at_most(length - done, BLOCK));
-		ghash_multiply(hash);
-	}
-}
+} __attribute__((aligned(WORD)));
 
 /* Leaves GHASH over two padded strings and their lengths in hash->state. */
 static void ghash(struct ghash *hash, const uint8_t *first, size_t first_length,
@@ -56,20 +21,9 @@ static void ghash(struct ghash *hash, const uint8_t *first, size_t first_length,
 	store_big_endian(bits, 8, (uint64_t)first_length * 8);
 	store_big_endian(bits + 8, 8, (uint64_t)second_length * 8);
 	memset(hash->state, 0, BLOCK);
-	ghash_absorb_padded(hash, first, first_length);
-	ghash_absorb_padded(hash, second, second_length);
-	ghash_absorb_padded(hash, bits, BLOCK);
-}
-
-static int ghash_set_key(struct ghash *hash, const struct fulmine_block_cipher *cipher)
-{
-	memset(hash, 0, sizeof(*hash));
-	int error = encrypt_block(cipher, hash->state);
-
-	for (size_t i = 0; i < BLOCK; i++) {
-		hash->key[i / 4] = hash->key[i / 4] << 8 | hash->state[i];
-	}
-	return error;
+	fulmine_modes_ghash(hash->key, hash->state, first, first_length);
+	fulmine_modes_ghash(hash->key, hash->state, second, second_length);
+	fulmine_modes_ghash(hash->key, hash->state, bits, BLOCK);
 }
 
 static void derive_first_counter(struct ghash *hash, const struct fulmine_aead *aead,
@@ -92,7 +46,7 @@ static int gcm(struct ghash *hash, const struct fulmine_block_cipher *cipher, bo
 	int error;
 
 	derive_first_counter(hash, aead, counter);
-	error = cipher->ecb(cipher->key, true, counter, tag, BLOCK);
+	error = fulmine_modes_ecb(cipher, true, counter, tag, BLOCK);
 	increment_counter(counter, COUNTER_BYTES);
 
 	/* The tag covers the ciphertext, so a forgery is refused before any of it is decrypted. */
@@ -121,12 +75,12 @@ int fulmine_modes_gcm(const struct fulmine_block_cipher *cipher, bool encrypt,
 		      const struct fulmine_aead *aead, const uint8_t *in, uint8_t *out,
 		      size_t length)
 {
-	struct ghash hash;
+	struct ghash hash = {0};
 
 	if (!fulmine_modes_gcm_allows(aead->nonce_length, aead->tag_length)) {
 		return -EINVAL;
 	}
-	int error = ghash_set_key(&hash, cipher);
+	int error = fulmine_modes_ecb(cipher, true, hash.key, hash.key, BLOCK);
 
 	if (error == 0) {
 		error = gcm(&hash, cipher, encrypt, aead, in, out, length);

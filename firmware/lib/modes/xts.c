@@ -5,14 +5,14 @@
 
 #include "blocks.h"
 
+#define BATCH FULMINE_MODES_BATCH
+
 /* x^128 = x^7 + x^2 + x + 1 */
 #define REDUCTION 0x87U
 
 struct mask {
-	uint32_t words[BLOCK / sizeof(uint32_t)];
+	uint32_t words[WORDS];
 };
-
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a mask is copied to and from words");
 
 static inline struct mask following(struct mask mask)
 {

@@ -87,15 +87,17 @@ APART static int encrypt(const struct fulmine_aes_engine *engine, enum mode mode
 		return encrypt_xts(engine, text, length);
 	}
 
-	const struct fulmine_block_cipher cipher = {.ecb = engine->ecb};
+	uint8_t batch[FULMINE_MODES_BATCH] __attribute__((aligned(4)));
+	uint8_t iv[FULMINE_MODES_BLOCK] __attribute__((aligned(4)));
+	const struct fulmine_block_cipher cipher = {engine->ecb, NULL, batch, sizeof(batch)};
 	int error = engine->load(counting, KEY_SIZE);
 
+	memcpy(iv, counting, sizeof(iv));
 	if (error == 0) {
-		error = mode == ECB ? engine->ecb(NULL, true, text, text, length)
-			: mode == CBC
-				? fulmine_modes_cbc(&cipher, true, counting, text, text, length)
-				: fulmine_modes_ctr(&cipher, counting, FULMINE_MODES_BLOCK, text,
-						    text, length);
+		error = mode == ECB   ? engine->ecb(NULL, true, text, text, length)
+			: mode == CBC ? fulmine_modes_cbc(&cipher, true, iv, text, text, length)
+				      : fulmine_modes_ctr(&cipher, iv, FULMINE_MODES_BLOCK, text,
+							  text, length);
 	}
 	engine->unload();
 	return error;

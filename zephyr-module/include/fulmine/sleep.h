@@ -19,7 +19,4 @@ int fulmine_sleep_on(struct k_sem *semaphore, k_timeout_t timeout);
 bool fulmine_cluster_sleep(unsigned int state);
 void fulmine_cluster_wake(void);
 
-/* Counts deep sleeps, each of which loses L1 and HWCRYPT's keys. */
-unsigned int fulmine_cluster_power_losses(void);
-
 #endif /* FULMINE_SLEEP_H_ */

@@ -9,7 +9,6 @@
 
 static atomic_t holds;
 static bool asleep;
-static unsigned int power_losses;
 
 static unsigned int sensor_sleep = FULMINE_POWER_SLEEP_FLL_ON;
 static bool asleep_for_sensor;
@@ -30,11 +29,8 @@ bool fulmine_cluster_sleep(unsigned int state)
 	bool enters = state != FULMINE_POWER_SLEEP_FLL_ON && !asleep && atomic_get(&holds) == 0;
 
 	if (enters) {
-		if (state == FULMINE_POWER_SLEEP_DEEP) {
-			if (fulmine_hal_cluster_started()) {
-				fulmine_hal_cluster_stop();
-			}
-			power_losses++;
+		if (state == FULMINE_POWER_SLEEP_DEEP && fulmine_hal_cluster_started()) {
+			fulmine_hal_cluster_stop();
 		}
 		fulmine_hal_power_set_sleep(state);
 		asleep = true;
@@ -47,11 +43,6 @@ void fulmine_cluster_wake(void)
 {
 	fulmine_hal_power_set_sleep(FULMINE_POWER_SLEEP_FLL_ON);
 	asleep = false;
-}
-
-unsigned int fulmine_cluster_power_losses(void)
-{
-	return power_losses;
 }
 
 void fulmine_power_set_mode(unsigned int mode)

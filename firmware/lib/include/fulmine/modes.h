@@ -22,11 +22,20 @@ extern "C" {
 
 #define FULMINE_MODES_BLOCK 16
 
+/** A size of batch that spreads an engine's set-up cost. */
+#define FULMINE_MODES_BATCH (16 * FULMINE_MODES_BLOCK)
+
 /** A keyed block cipher. The modes pass as many blocks at once as their chaining allows. */
 struct fulmine_block_cipher {
 	/** Transforms @p length bytes, a multiple of 16, possibly in place. 0 or -errno. */
 	int (*ecb)(void *key, bool encrypt, const uint8_t *in, uint8_t *out, size_t length);
 	void *key;
+	/**
+	 * Room for one block or more, aligned to 4, where `ecb` is cheapest. All modes but XTS run
+	 * the cipher there and nowhere else, and wipe what they put there.
+	 */
+	uint8_t *batch;
+	size_t batch_size;
 };
 
 /** What an authenticated mode takes beside the message. */
@@ -40,18 +49,30 @@ struct fulmine_aead {
 	size_t tag_length;
 };
 
-/** CBC (NIST SP 800-38A) without padding: @p length is a multiple of 16. */
-int fulmine_modes_cbc(const struct fulmine_block_cipher *cipher, bool encrypt,
-		      const uint8_t iv[FULMINE_MODES_BLOCK], const uint8_t *in, uint8_t *out,
-		      size_t length);
+/** ECB: @p length is a multiple of 16. */
+int fulmine_modes_ecb(const struct fulmine_block_cipher *cipher, bool encrypt, const uint8_t *in,
+		      uint8_t *out, size_t length);
 
 /**
- * CTR (NIST SP 800-38A). The last @p counter_bytes of @p first count big-endian and wrap.
- * A message so long that it would use a counter twice is refused.
+ * CBC (NIST SP 800-38A) without padding: @p length is a multiple of 16. @p iv becomes the last
+ * block of ciphertext, so that a further call continues the message.
+ */
+int fulmine_modes_cbc(const struct fulmine_block_cipher *cipher, bool encrypt,
+		      uint8_t iv[FULMINE_MODES_BLOCK], const uint8_t *in, uint8_t *out,
+		      size_t length);
+
+/** Takes @p data, padded with zeros to whole blocks, into a running CBC-MAC. */
+int fulmine_modes_cbc_mac(const struct fulmine_block_cipher *cipher,
+			  uint8_t state[FULMINE_MODES_BLOCK], const uint8_t *data, size_t length);
+
+/**
+ * CTR (NIST SP 800-38A). The last @p counter_bytes of @p counter count big-endian and wrap.
+ * It is left at the first value that was not used. A message so long that it would use a value
+ * twice is refused.
  */
 int fulmine_modes_ctr(const struct fulmine_block_cipher *cipher,
-		      const uint8_t first[FULMINE_MODES_BLOCK], size_t counter_bytes,
-		      const uint8_t *in, uint8_t *out, size_t length);
+		      uint8_t counter[FULMINE_MODES_BLOCK], size_t counter_bytes, const uint8_t *in,
+		      uint8_t *out, size_t length);
 
 /** Whether CCM is defined for these sizes in bytes. */
 bool fulmine_modes_ccm_allows(size_t nonce_length, size_t tag_length);
@@ -60,6 +81,13 @@ bool fulmine_modes_ccm_allows(size_t nonce_length, size_t tag_length);
 int fulmine_modes_ccm(const struct fulmine_block_cipher *cipher, bool encrypt,
 		      const struct fulmine_aead *aead, const uint8_t *in, uint8_t *out,
 		      size_t length);
+
+/**
+ * Takes @p data, padded with zeros to whole blocks, into a running GHASH (NIST SP 800-38D). Neither
+ * its time nor the addresses that it reads depend on the key or the data.
+ */
+void fulmine_modes_ghash(const uint8_t key[FULMINE_MODES_BLOCK], uint8_t state[FULMINE_MODES_BLOCK],
+			 const uint8_t *data, size_t length);
 
 /** Whether GCM is defined for these sizes in bytes. */
 bool fulmine_modes_gcm_allows(size_t nonce_length, size_t tag_length);

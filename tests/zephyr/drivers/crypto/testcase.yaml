@@ -6,9 +6,6 @@ common:
   integration_platforms: [fulmine]
 tests:
   fulmine.drivers.crypto: {}
-  fulmine.drivers.crypto.mbedtls_aes:
-    extra_configs:
-      - CONFIG_FULMINE_MBEDTLS_AES=y
   fulmine.drivers.crypto.options:
     extra_dtc_overlay_files: [app.overlay, options.overlay]
     timeout: 180

@@ -10,6 +10,11 @@
 #include <fulmine/hal/mmio.h>
 #include <fulmine/regs/facv.h>
 
+/* Zephyr's build takes it from the devicetree. */
+#ifndef FULMINE_HAL_FACV_BASE
+#define FULMINE_HAL_FACV_BASE FULMINE_FACV_BASE
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

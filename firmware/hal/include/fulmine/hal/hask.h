@@ -13,6 +13,11 @@
 
 #include <fulmine/regs/hask.h>
 
+/* Zephyr's build takes it from the devicetree. */
+#ifndef FULMINE_HAL_HASK_BASE
+#define FULMINE_HAL_HASK_BASE FULMINE_HASK_BASE
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -9,6 +9,11 @@
 #include <fulmine/hal/mmio.h>
 #include <fulmine/recryptor/fields.h>
 
+/* Zephyr's build takes it from the devicetree. */
+#ifndef FULMINE_HAL_RECRYPTOR_BASE
+#define FULMINE_HAL_RECRYPTOR_BASE FULMINE_RECRYPTOR_BASE
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -16,13 +21,13 @@ extern "C" {
 /** Turning it off clears the rows from FULMINE_RECRYPTOR_USER_ROWS up. */
 static inline void fulmine_hal_recryptor_power(bool on)
 {
-	fulmine_hal_write(FULMINE_RECRYPTOR_BASE + FULMINE_RECRYPTOR_POWER, on);
+	fulmine_hal_write(FULMINE_HAL_RECRYPTOR_BASE + FULMINE_RECRYPTOR_POWER, on);
 }
 
 /** The cycles that the bank has worked, without those of the hart. */
 static inline uint32_t fulmine_hal_recryptor_cycles(void)
 {
-	return fulmine_hal_read(FULMINE_RECRYPTOR_BASE + FULMINE_RECRYPTOR_CYCLES);
+	return fulmine_hal_read(FULMINE_HAL_RECRYPTOR_BASE + FULMINE_RECRYPTOR_CYCLES);
 }
 
 /** With false, the hart issues each command of every program, as on a chip that has none. */

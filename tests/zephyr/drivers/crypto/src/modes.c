@@ -29,33 +29,6 @@ static void before(void *unused)
 
 ZTEST_SUITE(crypto_modes, NULL, NULL, before, NULL, NULL);
 
-/* FIPS 197, appendix C. With CONFIG_FULMINE_MBEDTLS_AES, this is the test of that option. */
-ZTEST(crypto_modes, test_mbedtls_gives_the_published_vectors)
-{
-	static const char *const sealed[] = {
-		"69c4e0d86a7b0430d8cdb78070b4c55a",
-		"dda97ca4864cdfe06eaf70a0ec0d7191",
-		"8ea2b7ca516745bfeafc49904b496089",
-	};
-	static const char text[] = "00112233445566778899aabbccddeeff";
-	uint8_t counting[32];
-
-	ARRAY_FOR_EACH(counting, i)
-	{
-		counting[i] = i;
-	}
-	ARRAY_FOR_EACH(sealed, i)
-	{
-		unhex(result, text);
-		zassert_ok(mbedtls_aes_setkey_enc(&reference, counting, 128 + 64 * i));
-		zassert_ok(mbedtls_aes_crypt_ecb(&reference, MBEDTLS_AES_ENCRYPT, result, result));
-		assert_hex(result, sealed[i]);
-		zassert_ok(mbedtls_aes_setkey_dec(&reference, counting, 128 + 64 * i));
-		zassert_ok(mbedtls_aes_crypt_ecb(&reference, MBEDTLS_AES_DECRYPT, result, result));
-		assert_hex(result, text);
-	}
-}
-
 ZTEST(crypto_modes, test_ecb)
 {
 	for (size_t at = 0; at < MAX_LENGTH; at += 16) {
@@ -149,7 +122,6 @@ static void check_aead(const struct device *dev, struct cipher_ctx *ctx, enum ci
 	struct cipher_pkt pkt = packet(plain, result, length);
 	struct cipher_aead_pkt aead = {&pkt, (uint8_t *)key, 21, result + length};
 
-	pkt.out_buf_max += 16;
 	begin(dev, ctx, mode, ENCRYPT);
 	zassert_ok(op(ctx, &aead, iv));
 	zassert_equal(pkt.out_len, length + 16);
@@ -158,6 +130,7 @@ static void check_aead(const struct device *dev, struct cipher_ctx *ctx, enum ci
 	pkt = packet(expected, result, length);
 	begin(dev, ctx, mode, DECRYPT);
 	zassert_ok(op(ctx, &aead, iv));
+	zassert_equal(pkt.out_len, length);
 	zassert_mem_equal(result, plain, length);
 
 	aead.tag[15] ^= 1;

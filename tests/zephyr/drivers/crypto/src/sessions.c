@@ -4,6 +4,8 @@
 
 #include <zephyr/irq_offload.h>
 
+#include <fulmine/regs/hwcrypt.h>
+
 #include "common.h"
 
 #define POOL CONFIG_FULMINE_CRYPTO_SESSIONS
@@ -135,10 +137,47 @@ ZTEST(crypto_sessions, test_in_place_with_a_null_output_buffer)
 			zassert_ok(operate(&ctx, &separate));
 			begin_any(dev, &ctx, mode, IN_PLACE);
 			zassert_ok(operate(&ctx, &in_place));
-			zassert_equal(in_place.out_len, 16);
+			zassert_equal(in_place.out_len, mode < CRYPTO_CIPHER_MODE_CCM ? 16 : 32);
 			zassert_mem_equal(big[1], big[0], 16);
 			zassert_ok(cipher_free_session(dev, &ctx));
 		}
+	}
+}
+
+/* As Zephyr's IEEE 802.15.4 code does. */
+ZTEST(crypto_sessions, test_the_capabilities_serve_as_flags)
+{
+	FOR_EACH_DEVICE(dev) {
+		struct cipher_pkt separate = packet(key, big[0], 16);
+		struct cipher_pkt in_frame = packet(memcpy(big[1], key, 16), big[1], 16);
+		struct cipher_ctx ctx;
+
+		begin_any(dev, &ctx, CRYPTO_CIPHER_MODE_CCM, SEPARATE);
+		zassert_ok(operate(&ctx, &separate));
+		begin_any(dev, &ctx, CRYPTO_CIPHER_MODE_CCM, crypto_query_hwcaps(dev));
+		zassert_ok(operate(&ctx, &in_frame));
+		zassert_mem_equal(big[1], big[0], 16);
+		zassert_ok(cipher_free_session(dev, &ctx));
+	}
+}
+
+/* A network's run loads its own keys, and ends by clearing the engine. */
+ZTEST(crypto_sessions, test_a_session_outlasts_other_users_of_the_engine)
+{
+	for (int mode = 0; mode <= CRYPTO_CIPHER_MODE_GCM; mode++) {
+		struct cipher_pkt first = packet(key, big[0], 16);
+		struct cipher_pkt again = packet(key, big[1], 16);
+		struct cipher_ctx ctx;
+
+		begin_any(ENGINE, &ctx, mode, SEPARATE);
+		zassert_ok(operate(&ctx, &first));
+		sys_write32(1, DT_REG_ADDR(DT_NODELABEL(hwcrypt)) + FULMINE_HWCRYPT_CLEAR);
+		zassert_ok(operate(&ctx, &again));
+		zassert_mem_equal(big[1], big[0], 16);
+		sys_write32(1, DT_REG_ADDR(DT_NODELABEL(hwcrypt)) + FULMINE_HWCRYPT_KEY(0));
+		zassert_ok(operate(&ctx, &again));
+		zassert_mem_equal(big[1], big[0], 16);
+		zassert_ok(cipher_free_session(ENGINE, &ctx));
 	}
 }
 
