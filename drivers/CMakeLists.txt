@@ -5,6 +5,7 @@
 target_sources_ifdef(CONFIG_FULMINE_ADC drivers__adc PRIVATE adc/adc_fulmine.c)
 target_sources_ifdef(CONFIG_FULMINE_CLOCK_CONTROL drivers__clock_control
   PRIVATE clock_control/clock_control_fulmine.c)
+target_sources_ifdef(CONFIG_FULMINE_XTS_DISK drivers__disk PRIVATE disk/disk_fulmine_xts.c)
 target_sources_ifdef(CONFIG_FULMINE_DMA drivers__dma PRIVATE dma/dma_fulmine.c)
 target_sources_ifdef(CONFIG_FULMINE_FRAM drivers__eeprom PRIVATE eeprom/eeprom_fulmine_fram.c)
 target_sources_ifdef(CONFIG_FULMINE_ENTROPY drivers__entropy PRIVATE entropy/entropy_fulmine.c)
