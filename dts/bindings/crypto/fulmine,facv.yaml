@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 
 description: |
-  FAC-V, an AES coprocessor and an option of the board. Its paper fixes the
+  FAC-V, an AES coprocessor and an add-on of the board. Its paper fixes the
   coupling and the datapath at synthesis; here the driver selects them at boot:
 
     &facv {

@@ -2,7 +2,7 @@
 
 description: |
   HASK, an array of programmable nano-processors for ciphers and hashes. It is
-  an option of the board, which the snippet fulmine-hask enables.
+  an add-on of the board, which the snippet fulmine-hask enables.
 
 compatible: "fulmine,hask"
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: Apache-2.0
 
 description: |
-  Recryptor, an option of the board: an SRAM bank with logic, a shifter, a
+  Recryptor, an add-on of the board: an SRAM bank with logic, a shifter, a
   rotator and an S-box, on which AES, binary fields and Keccak are programs.
 
 compatible: "fulmine,recryptor"
