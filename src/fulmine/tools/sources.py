@@ -89,9 +89,7 @@ def _pinned(source: Source, debians: Path) -> Path:
     try:
         return _download(source, source.url, source.sha256, debians.parent)
     except FulmineError as error:
-        say(
-            f"Using Debian's {debians.name} in place of {source.version}: {error}"
-        )
+        say(f"Using Debian's {debians.name} in place of {source.version}: {error}")
         return debians
 
 
