@@ -8,15 +8,19 @@ ARG PREBUILT_IMAGE=nothing-prebuilt
 FROM ${BASE_IMAGE} AS base
 ENV DEBIAN_FRONTEND=noninteractive LANG=C.UTF-8
 COPY docker/apt-install /usr/local/sbin/
+COPY docker/dpkg-unused /etc/dpkg/dpkg.cfg.d/
 # A new volume takes its owner and mode from the folder that it is mounted on.
 RUN useradd --uid 10001 --create-home fulmine \
     && install -d -o fulmine -g fulmine -m 700 /state /node /nodes /database /run/database /run/enrol
 
 
 FROM base AS database
+# LLVM is half of PostgreSQL's size, and only compiles long queries.
 RUN mkdir /etc/postgresql-common \
     && echo 'create_main_cluster = false' >/etc/postgresql-common/createcluster.conf \
     && apt-install postgresql \
+    && rm -r /usr/lib/postgresql/*/lib/llvmjit* /usr/lib/postgresql/*/lib/bitcode \
+        /usr/lib/*/libLLVM* /usr/lib/*/libz3* \
     && ln -s /usr/lib/postgresql/*/bin /opt/postgresql
 ENV PATH=/opt/postgresql:$PATH PGDATA=/database/data PGHOST=/run/database
 COPY docker/database /usr/local/bin/
@@ -78,17 +82,20 @@ FROM ${PREBUILT_IMAGE} AS prebuilt
 
 FROM toolchain AS kit
 COPY --from=kit-libraries /opt/fulmine/venv /opt/fulmine/venv
+COPY --from=gateway-libraries /opt/fulmine/constraints.txt /
+RUN --mount=type=cache,target=/root/.cache pip install --constraint /constraints.txt py-rattler
 COPY docker/collect /usr/local/bin/
 RUN --mount=target=/src --mount=type=cache,target=/root/.cache \
     CMAKE_C_COMPILER_LAUNCHER=ccache pip wheel --no-deps --wheel-dir /wheel /src \
     && pip install --no-deps /wheel/*.whl
 
 FROM kit AS for-renode
-# A node runs .NET and builds nothing with it.
+# A node runs Renode. It builds nothing with .NET, and runs none of Renode's tests.
 RUN --mount=type=cache,target=/opt/fulmine/cache,sharing=locked \
     --mount=type=cache,target=/root/.cache \
     collect renode eeg && mv /collected/conda / \
-    && cd /conda/renode/*/lib/dotnet && rm -rf sdk packs templates
+    && cd /conda/renode/*/ && rm -r etc/conda/test-files include libexec/renode-cli/*.pdb \
+    && cd lib/dotnet && rm -rf sdk packs templates shared/Microsoft.AspNetCore.App
 
 FROM kit AS for-qemu
 RUN --mount=type=cache,target=/opt/fulmine/cache,sharing=locked \

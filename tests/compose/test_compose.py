@@ -90,6 +90,18 @@ def test_a_first_start_shows_a_seizure_and_a_named_face(stack):
     assert [stack.get(f"devices/{name}")["rejected"] for name in ("eeg-1", "face-1")] == [0, 0]
 
 
+def test_the_images_take_under_1200_megabytes(stack):
+    history = "history", "--human=false", "--no-trunc", "--format={{.Size}} {{.CreatedBy}}"
+    layers = set()
+    for container in stack.containers():
+        # A layer is shared if all below it are.
+        steps = stack.engine.docker(*history, container["Image"]).stdout.splitlines()[::-1]
+        layers |= {tuple(steps[: n + 1]) for n in range(len(steps))}
+    megabytes = sum(int(layer[-1].split()[0]) for layer in layers) / 1e6
+    print(f"The images take {megabytes:.0f} MB.")
+    assert 100 < megabytes < 1200
+
+
 def test_services_are_checked_unprivileged_and_on_loopback(stack):
     published = set()
     for container in stack.containers():

@@ -21,6 +21,10 @@ from support.cli import wait_for
 
 _NO_NETWORK_CHANGES = ["--bridge=none", "--iptables=false", "--ip-forward=false", "--ip-masq=false"]
 _SETTINGS = {"builder": {"gc": {"enabled": True, "policy": [{"keepStorage": "15GB", "all": True}]}}}
+_NOT_IN_SLIM_IMAGES = [
+    *("var/cache/apt", "var/lib/apt/lists"),
+    *(f"usr/share/{name}" for name in ("doc", "info", "locale", "man")),
+]
 _OWN_NETWORK = ["unshare", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
 
 
@@ -101,15 +105,17 @@ def base_image(running):
     """This machine's Debian release with its trusted certificates, made without a registry."""
     release = platform.freedesktop_os_release()["VERSION_CODENAME"]
     bundle = Path(ssl.get_default_verify_paths().cafile)
-    name = f"fulmine-test-base:{release}-{digest([bundle])}"
+    name = f"fulmine-test-base:{release}-slim-{digest([bundle])}"
     if not running.has_image(name):
         with tempfile.TemporaryDirectory(prefix="fulmine-") as folder:
             root = Path(folder, "root")
             mirror = sources.debian_mirror()
             running.run("debootstrap", "--variant=minbase", release, root, mirror)
-            shutil.rmtree(root / "var/cache/apt/archives")
-            (root / "var/cache/apt/archives/partial").mkdir(parents=True)
-            # As in Debian's own container images.
+            # As in Debian's own slim images.
+            for unused in _NOT_IN_SLIM_IMAGES:
+                for file in (root / unused).rglob("*"):
+                    if file.is_file() and file.name != "copyright":
+                        file.unlink()
             (root / "etc/dpkg/dpkg.cfg.d/speed").write_text("force-unsafe-io\n")
             trusted = root / "usr/local/share/ca-certificates"
             trusted.mkdir(parents=True)
