@@ -66,29 +66,41 @@ static void unwind(CPUState *cs, const TranslationBlock *tb,
     s->core->leave_block(s->chip, cpu_env(cs)->pc);
 }
 
-/* A device's registers take aligned accesses only, so QEMU must not split one.
- */
+static bool is_device(vaddr page)
+{
+    MemoryRegion *region = memory_region_find(get_system_memory(), page, 1).mr;
+    bool found = region && !memory_region_is_ram(region) && !region->rom_device;
+
+    memory_region_unref(region);
+    return found;
+}
+
+/* Registers take aligned accesses only, so QEMU must not split one. */
 static bool map_page(CPUState *cs, vaddr address, int size,
                      MMUAccessType access, int mmu_idx, bool probe,
                      uintptr_t return_address)
 {
+    CPUTLBDescFast *tlb = &cs->neg.tlb.f[mmu_idx];
     vaddr page = address & TARGET_PAGE_MASK;
-    MemoryRegion *region;
+    CPUTLBEntryFull entry;
+    uintptr_t index;
 
     if (!stock_ops->tlb_fill(cs, address, size, access, mmu_idx, probe,
                              return_address)) {
         return false;
     }
-    region = memory_region_find(get_system_memory(), page, 1).mr;
-    if (region && !memory_region_is_ram(region) && !region->rom_device) {
-        uintptr_t mask = cs->neg.tlb.f[mmu_idx].mask >> CPU_TLB_ENTRY_BITS;
-        CPUTLBEntryFull entry =
-            cs->neg.tlb.d[mmu_idx].fulltlb[page >> TARGET_PAGE_BITS & mask];
-
-        entry.tlb_fill_flags = TLB_CHECK_ALIGNED;
-        tlb_set_page_full(cs, mmu_idx, page, &entry);
+    index = page >> TARGET_PAGE_BITS & tlb->mask >> CPU_TLB_ENTRY_BITS;
+    if (!(tlb->table[index].addr_read & TLB_MMIO) || !is_device(page)) {
+        return true;
     }
-    memory_region_unref(region);
+    entry = cs->neg.tlb.d[mmu_idx].fulltlb[index];
+    entry.tlb_fill_flags = TLB_CHECK_ALIGNED;
+    tlb_set_page_full(cs, mmu_idx, page, &entry);
+    /* That flag holds only from the next access on. */
+    if (!probe && size > 1 && address % size != 0) {
+        stock_ops->do_unaligned_access(cs, address, access, mmu_idx,
+                                       return_address);
+    }
     return true;
 }
 
