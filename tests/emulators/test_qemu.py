@@ -1,6 +1,9 @@
 """What is particular to QEMU: its log, its console and its benchmarks."""
 
+import json
 import re
+import string
+import time
 
 import pytest
 
@@ -12,7 +15,6 @@ from fulmine.launch.stage import stage
 from fulmine.measure import bench
 from fulmine.measure.bench import suite
 from fulmine_base.errors import InputError
-from support.cli import wait_for
 from support.firmware import run_c
 
 pytestmark = pytest.mark.slow
@@ -37,14 +39,16 @@ def test_the_benchmark_runs(name):
     assert min(row.ours, row.peer) > 0
 
 
-def test_a_slow_reader_gets_the_last_bytes(program):
+def test_a_slow_reader_gets_every_byte_and_changes_no_cost(program):
     console = bytearray()
+
+    def read_late(data):
+        time.sleep(0 if console else 1)
+        console.extend(data)
+
     options = Options(emulator=Emulator.QEMU, full_speed=True, timeout=300)
     with stage(options, program("flood")) as staged:
-
-        def read_after_the_exit(data):
-            wait_for((staged.scratch / LEDGER).exists, "the firmware's exit")
-            console.extend(data)
-
-        outcome = execute(staged, output=read_after_the_exit)
-    assert len(console) % 256 == outcome.exit_code
+        execute(staged, output=read_late)
+        cycles = json.loads((staged.scratch / LEDGER).read_text())["cycles"]
+    assert console.decode() == (string.ascii_lowercase * 200)[:5000]
+    assert cycles == run_c(program("flood"), "renode").ledger["cycles"]

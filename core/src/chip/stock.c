@@ -25,10 +25,12 @@ static const struct registers {
 	enum lanes kind;
 	uint32_t readable, writable, constant;
 } table[] = {
+	{PLIC + 0x00, PLIC + 0x00, WORD, 0, 0, 0},            /* drivers clear source 0 too */
 	{PLIC + 0x04, PLIC + 0xfc, WORD, 7, 7, 0},            /* priorities */
 	{PLIC + 0x1000, PLIC + 0x1004, WORD, ALL, 0, 0},      /* pending */
 	{PLIC + 0x2000, PLIC + 0x2000, WORD, ~1u, ~1u, 0},    /* enabled; there is no source 0 */
 	{PLIC + 0x2004, PLIC + 0x2004, WORD, ALL, ALL, 0},    /* enabled, from 32 */
+	{PLIC + 0x2008, PLIC + 0x207c, WORD, 0, 0, 0},        /* of sources that it lacks */
 	{PLIC + 0x200000, PLIC + 0x200000, WORD, 7, 7, 0},    /* threshold */
 	{PLIC + 0x200004, PLIC + 0x200004, WORD, ALL, 63, 0}, /* claim and completion */
 

@@ -1,17 +1,11 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* Writes until the UART is stuck, and exits with the low byte of the count. */
-#include <fulmine/hal/board.h>
-
-#define UART_LSR      (FULMINE_UART_BASE + 0x14)
-#define HOLDING_EMPTY 0x20
+/* Prints far more than the console's socket holds, and exits at once. */
+#include <stdio.h>
 
 int main(void)
 {
-	uint8_t count = 0;
-
-	while (fulmine_hal_read(UART_LSR) & HOLDING_EMPTY) {
-		fulmine_hal_write(FULMINE_UART_BASE, 'x');
-		count++;
+	for (int i = 0; i < 5000; i++) {
+		putchar('a' + i % 26);
 	}
-	fulmine_hal_exit(count);
+	return 0;
 }

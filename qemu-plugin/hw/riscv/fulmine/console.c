@@ -2,9 +2,9 @@
 
 #include "qemu/osdep.h"
 #include "fulmine/regs/map.h"
+#include "chardev/char-socket.h"
 #include "exec/address-spaces.h"
 #include "hw/char/serial-mm.h"
-#include "system/runstate.h"
 #include "system/system.h"
 #include "console.h"
 
@@ -13,11 +13,9 @@
 #define IER_DATA_RECEIVED 0x01
 #define FCR_FIFO_ENABLE 0x01
 #define LSR_DATA_READY 0x01
-#define LSR_HOLDING_EMPTY 0x20
 
 typedef struct Console {
     SerialState *uart;
-    Notifier shutdown;
     /* Keys wait here, and behind it in the socket, until firmware takes them.
      */
     Fifo8 typed;
@@ -57,30 +55,15 @@ static void deliver_keys(Notifier *notifier, void *harts)
     qemu_chr_fe_accept_input(&uart->chr);
 }
 
-static void send_byte(SerialState *uart, uint8_t byte)
-{
-    qemu_chr_fe_write_all(&uart->chr, &byte, 1);
-}
-
 /*
- * Bytes wait in the UART while the reader is slow. A firmware's last words
- * would be lost there when it exits.
+ * The host waits for a slow reader. Otherwise the firmware would, and pay for
+ * it in cycles, and its last words would be lost in the UART when it exits.
  */
-static void drain(Notifier *notifier, void *cause)
+static void wait_for_the_reader(Chardev *backend)
 {
-    SerialState *uart = console.uart;
-
-    if (!shutdown_caused_by_guest(*(ShutdownCause *)cause) ||
-        !uart->tsr_retry) {
-        return;
-    }
-    send_byte(uart, uart->tsr);
-    if (uart->fcr & FCR_FIFO_ENABLE) {
-        while (!fifo8_is_empty(&uart->xmit_fifo)) {
-            send_byte(uart, fifo8_pop(&uart->xmit_fifo));
-        }
-    } else if (!(uart->lsr & LSR_HOLDING_EMPTY)) {
-        send_byte(uart, uart->thr);
+    if (object_dynamic_cast(OBJECT(backend), TYPE_CHARDEV_SOCKET) &&
+        SOCKET_CHARDEV(backend)->ioc) {
+        qio_channel_set_blocking(SOCKET_CHARDEV(backend)->ioc, true, NULL);
     }
 }
 
@@ -98,6 +81,5 @@ void fulmine_console_create(hwaddr base, qemu_irq irq, FulmineHarts *harts)
     s->uart->chr.chr_read = keep_keys;
     s->paused.notify = deliver_keys;
     notifier_list_add(&harts->paused, &s->paused);
-    s->shutdown.notify = drain;
-    qemu_register_shutdown_notifier(&s->shutdown);
+    wait_for_the_reader(serial_hd(0));
 }

@@ -129,6 +129,20 @@ static void allow_device_accesses(TCGOp *first_insn)
     tcg_op_remove(tcg_ctx, clears_can_do_io);
 }
 
+/*
+ * On one thread QEMU forgets that an access is indivisible, by which it checks
+ * the alignment on a device's page.
+ */
+static void keep_access_whole(TCGOp *op)
+{
+    if (op->opc == INDEX_op_qemu_ld_i32 || op->opc == INDEX_op_qemu_st_i32) {
+        MemOp kind = get_memop(op->args[2]) & ~MO_ATOM_MASK;
+
+        op->args[2] =
+            make_memop_idx(kind | MO_ATOM_IFALIGN, get_mmuidx(op->args[2]));
+    }
+}
+
 void fulmine_feed_translate(CPUState *cs, TranslationBlock *tb, int *max_insns,
                             vaddr pc, void *host_pc)
 {
@@ -143,6 +157,7 @@ void fulmine_feed_translate(CPUState *cs, TranslationBlock *tb, int *max_insns,
     {
         uint32_t insn;
 
+        keep_access_whole(op);
         if (op->opc != INDEX_op_insn_start) {
             continue;
         }
