@@ -105,6 +105,10 @@ REGISTERS = {
         "END": Register(0x14, 1, "w"),
         "SUSPEND": Register(0x18, 1, "w"),
         "RESUME": Register(0x1C, 1, "w"),
+        "ELAPSED": Register(0x20, 2, "r"),
+        "SELECT": Register(0x28, 1, "w"),
+        "REGION_ENERGY": Register(0x30, 2, "r"),
+        "REGION_NAME": Register(0x40, 8, "r"),
     },
     "event_unit": {
         "EVENT_MASK": Register(0x100, 4, "rw"),

@@ -90,7 +90,8 @@ def test_the_longest_status_is_whole_and_odd_text_is_tamed(boot, power_on, devic
     widest = json.loads(payload[1:]) | dict.fromkeys(["previous_frames", "previous_us"], 2**64 - 1)
     widest |= dict.fromkeys(["lost", "pending", "model_version"], 2**32 - 1)
     widest["image_version"] = "255.255.65535+4294967295"
-    assert 1 + len(json.dumps(widest, separators=",:")) <= 512
+    widest |= dict.fromkeys(["modelled_s", "energy_uj", "power_mw"], 10**20) | {"regions_uj": {}}
+    assert 1 + len(json.dumps(widest, separators=",:")) <= 1024
 
 
 @pytest.mark.parametrize("blank", ["keys", "settings", "both", "no device"])
@@ -126,7 +127,18 @@ def test_a_command_runs_once_also_across_a_reset(boot, gateway):
     node.downlink += [second, gateway.seal(255, command(12, bytes(4096 - 9)))]
     node.flush(60_000)
     assert node.commands == [(255, bytes(4096 - 9))]
-    assert status.decode(gateway.payloads(Kind.STATUS)[-1]).command_counter == 11
+    assert status.decode(gateway.payloads(Kind.STATUS)[-1]).command_counter == 12
+
+
+def test_a_command_gets_a_receipt_and_so_does_its_repeat(boot, gateway):
+    node, message = boot(), gateway.seal(COMMAND, command(7))
+    for _ in range(2):
+        node.flush(60_000)
+        node.downlink += [message] * 5
+        node.poll(1000)
+    counters = [status.decode(each).command_counter for each in gateway.payloads(Kind.STATUS)]
+    assert counters == [0, 7, 7]
+    assert node.commands == [(160, b"")]
 
 
 def test_a_command_handler_may_send_but_never_waits(boot, gateway):
@@ -174,7 +186,7 @@ def test_no_damaged_foreign_or_reflected_message_has_any_effect(boot, gateway, d
 
     node.downlink += genuine
     node.poll(0)
-    assert (node.counters().pending, len(node.commands)) == (0, 1)
+    assert (node.counters().acknowledged, len(node.commands)) == (2, 1)
 
 
 def test_an_authentic_acknowledgement_frees_only_what_it_names(boot, gateway):

@@ -7,6 +7,8 @@ from dataclasses import replace
 import pytest
 
 from fulmine.launch.link import Link
+from fulmine_gateway.features.commands import queue
+from fulmine_gateway.payloads.status import Status
 from support import sender
 from support.firmware import EMULATORS, run_c
 from support.flaky_link import LOOPBACK, flaky_link
@@ -142,6 +144,38 @@ def test_the_network_is_served_while_the_application_waits_for_its_sensor(stack,
     run = run_c(source, link=link, full_speed=False, input=recording, loop=True)
     assert run.exit_code == 0
     assert [payload for _, payload in sender.stored(stack.archive, node.name)] == [b"hello"]
+
+
+@pytest.mark.parametrize("emulator", EMULATORS)
+def test_a_command_waits_for_its_node_whose_receipt_has_the_reports_cost(stack, node, emulator):
+    source = """
+        #include <stdio.h>
+        #include <fulmine/region.h>
+        #include <fulmine/uplink.h>
+        static void show(uint8_t kind, const uint8_t *body, size_t length, void *context)
+        {
+            printf("command %u: %.*s.", kind, (int)length, body);
+        }
+        int main(void)
+        {
+            FULMINE_REGION("a region with the longest name!") {
+                for (volatile int i = 0; i < 10000; i++) {}
+            }
+            fulmine_uplink_init(&(struct fulmine_uplink_config){.on_command = show});
+            return fulmine_uplink_close(FULMINE_UPLINK_FOREVER);
+        }
+    """
+    sent = queue.add(stack.archive, node.name, 161, b"wake up")
+    run = run_c(source, emulator, link=Link(node, LOOPBACK, stack.endpoints.mqtt_port))
+    assert run.console.count("command 161: wake up.") == 1
+    assert queue.get(stack.archive, node.name, sent.id).state == "taken"
+
+    (stream,) = stack.archive.streams(node.name)
+    receipt, name = Status(**stream.status), "a region with the longest name!"
+    spent = run.ledger["regions"][name]["energy_uj"]
+    assert receipt.regions_uj[name] == pytest.approx(spent, abs=0.002)
+    assert sum(receipt.regions_uj.values()) == pytest.approx(receipt.energy_uj, rel=0.01)
+    assert 0 < receipt.modelled_s < run.ledger["virtual_s"]
 
 
 @pytest.mark.parametrize("emulator", EMULATORS)

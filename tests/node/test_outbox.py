@@ -30,21 +30,24 @@ def test_full_speed_waits_for_room_and_has_one_status_frame(boot, gateway):
     assert node.close(LONG_MS) == 0
     assert gateway.payloads() == payloads
     assert list(gateway.stored) == [(1, sequence) for sequence in range(201)]
-    assert statuses(gateway) == [
-        status.Status(
-            os="baremetal",
-            emulator="renode",
-            name="puppet",
-            version="1.2.3",
-            full_speed=True,
-            max_downlink=4096,
-        )
-    ]
+    (only,) = statuses(gateway)
+    assert only == status.Status(
+        os="baremetal",
+        emulator="renode",
+        name="puppet",
+        version="1.2.3",
+        full_speed=True,
+        max_downlink=4096,
+        takes_commands=True,
+        modelled_s=0,
+        energy_uj=0,
+        regions_uj=only.regions_uj,
+    )
     assert "uplink: sent=201 acknowledged=201 pending=0 lost=0 resent=0 " in node.console()
 
 
 def test_real_time_counts_a_loss_leaves_a_gap_and_reports_it(boot, gateway):
-    node = boot(outbox=8192, full_speed=False, link_up=False)
+    node = boot(outbox=8704, full_speed=False, link_up=False)
     assert send_all(node, numbered(10, 1000)) == [0] * 7 + [-errno.ENOSPC] * 3
     assert node.now_us() == 0
     node.link_up = True
@@ -59,6 +62,26 @@ def test_real_time_counts_a_loss_leaves_a_gap_and_reports_it(boot, gateway):
 def test_real_time_has_a_status_frame_each_minute(boot, gateway):
     boot(full_speed=False).poll(150_000)
     assert [round(f.time_us / 1e6) for f in gateway.frames(Kind.STATUS)] == [0, 60, 120]
+
+
+def test_a_status_has_the_boards_cost_and_as_many_regions_as_fit(boot, gateway):
+    """The puppet's board draws 2 mW, in 64 equal regions with the longest names."""
+    boot(full_speed=False).poll(150_000)
+    reports = statuses(gateway)
+    assert [each.power_mw for each in reports] == [None, 2, 2]
+    assert [(each.modelled_s, each.energy_uj) for each in reports] == [
+        (seconds, 2000 * seconds) for seconds in (0, 60, 120)
+    ]
+    assert list(reports[1].regions_uj.items())[:8] == [(f"{n:031}", 1875) for n in range(8)]
+
+
+def test_an_idle_link_is_left_alone_until_its_next_status(boot):
+    node = boot(full_speed=False)
+    node.poll(10_000)
+    assert node.serve() == 50_000
+    node.link_up = False
+    node.send(0, b"unanswered")
+    assert node.serve() == 500
 
 
 def test_a_silent_gateway_gets_the_same_bytes_less_and_less_often(boot, gateway):

@@ -3,7 +3,7 @@
 if(CONFIG_FULMINE_PORT)
   fulmine_firmware_sources(${FULMINE_LIB} ${FULMINE_PORT_CHIP})
   target_sources(fulmine_firmware PRIVATE
-    background.c cipher_device.c claim.c sensor.c store.c
+    cipher_device.c claim.c idle.c sensor.c store.c
   )
   target_sources_ifdef(CONFIG_FULMINE_CAMERA fulmine_firmware PRIVATE camera.c)
   target_sources_ifdef(CONFIG_FULMINE_HWCE fulmine_firmware PRIVATE convolution.c)
@@ -20,6 +20,6 @@ if(CONFIG_FULMINE_OPENMP)
 endif()
 
 if(CONFIG_FULMINE_UPLINK)
-  target_sources(fulmine_firmware PRIVATE net/socket.c net/transport.c)
+  target_sources(fulmine_firmware PRIVATE net/socket.c net/thread.c net/transport.c)
   target_link_libraries(fulmine_firmware PRIVATE mbedTLS)
 endif()

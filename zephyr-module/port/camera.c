@@ -8,8 +8,6 @@
 #include <fulmine/port/camera.h>
 #include <fulmine/port/power.h>
 
-#include "background.h"
-
 static const struct device *const video = DEVICE_DT_GET_ONE(fulmine_camera);
 static struct video_format format;
 
@@ -41,10 +39,7 @@ int fulmine_camera_read(uint8_t *pixels, uint32_t lines, uint32_t *frame)
 	int error = video_enqueue(video, &buffer);
 
 	if (error == 0) {
-		error = video_dequeue(video, &filled, K_NO_WAIT);
-	}
-	while (error == -EAGAIN) {
-		error = video_dequeue(video, &filled, fulmine_background_work());
+		error = video_dequeue(video, &filled, K_FOREVER);
 	}
 	fulmine_power_wake();
 	if (error != 0) {

@@ -6,8 +6,6 @@
 #include <fulmine/port/power.h>
 #include <fulmine/port/sensor.h>
 
-#include "background.h"
-
 static const struct device *const adc = DEVICE_DT_GET_ONE(fulmine_adc);
 
 int fulmine_sensor_open(struct fulmine_sensor *sensor)
@@ -33,10 +31,7 @@ int fulmine_sensor_read(int16_t *samples, uint32_t frames, uint64_t *first)
 		return result;
 	}
 	fulmine_power_sleep();
-	result = fulmine_adc_wait(adc, K_NO_WAIT, first);
-	while (result == -EAGAIN) {
-		result = fulmine_adc_wait(adc, fulmine_background_work(), first);
-	}
+	result = fulmine_adc_wait(adc, K_FOREVER, first);
 	fulmine_power_wake();
 	return result;
 }

@@ -8,6 +8,9 @@
 struct latches {
 	uint32_t cycles[HARTS];
 	uint32_t energy[HARTS];
+	uint32_t elapsed[HARTS];
+	uint64_t region_pj;
+	char region_name[REGION_NAME_SIZE];
 };
 
 static uint32_t latch(uint64_t value, uint32_t *high)
@@ -37,9 +40,41 @@ static bool ledger_read(struct device *device, uint32_t offset, uint32_t *value)
 	case FULMINE_LEDGER_ENERGY(1):
 		*value = latches->energy[hart];
 		return true;
+	case FULMINE_LEDGER_ELAPSED(0):
+		ledger_book(chip);
+		*value = latch((uint64_t)(chip->state->ledger.total.seconds * 1e6),
+			       &latches->elapsed[hart]);
+		return true;
+	case FULMINE_LEDGER_ELAPSED(1):
+		*value = latches->elapsed[hart];
+		return true;
+	case FULMINE_LEDGER_REGION_ENERGY(0):
+		*value = (uint32_t)latches->region_pj;
+		return true;
+	case FULMINE_LEDGER_REGION_ENERGY(1):
+		*value = (uint32_t)(latches->region_pj >> 32);
+		return true;
 	default:
-		return false;
+		offset -= FULMINE_LEDGER_REGION_NAME(0);
+		if (offset > REGION_NAME_SIZE - sizeof(*value)) {
+			return false;
+		}
+		memcpy(value, latches->region_name + offset, sizeof(*value));
+		return true;
 	}
+}
+
+static void select_region(struct device *device, uint32_t number)
+{
+	static const struct account none;
+	const struct ledger *ledger = &device->chip->state->ledger;
+	const struct account *account =
+		number < ledger->account_count ? &ledger->accounts[number] : &none;
+	struct latches *latches = device->state;
+
+	ledger_book(device->chip);
+	latches->region_pj = (uint64_t)account_energy_pj(account);
+	memcpy(latches->region_name, account->name, REGION_NAME_SIZE);
 }
 
 static void begin(struct device *device, uint32_t address)
@@ -91,6 +126,9 @@ static bool ledger_write(struct device *device, uint32_t offset, uint32_t value)
 	case FULMINE_LEDGER_RESUME:
 		ledger_book(chip);
 		regions->suspended -= regions->suspended > 0;
+		return true;
+	case FULMINE_LEDGER_SELECT:
+		select_region(device, value);
 		return true;
 	default:
 		return false;

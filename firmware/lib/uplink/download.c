@@ -375,6 +375,11 @@ bool fulmine_download_step(uint64_t now_us, bool heard)
 	return update.phase == VERIFYING && !fulmine_update_on_trial();
 }
 
+bool fulmine_download_is_timed(void)
+{
+	return fulmine_update_on_trial() || update.phase == INSTALLING;
+}
+
 bool fulmine_download_report_is_due(void)
 {
 	return work.report_due;

@@ -24,6 +24,9 @@ bool fulmine_download_chunk(const uint8_t *body, size_t length);
  */
 bool fulmine_download_step(uint64_t now_us, bool heard);
 
+/** Whether it has a time-out running, and so needs steps although nothing arrives. */
+bool fulmine_download_is_timed(void);
+
 /** Whether the gateway is owed a report, its payload, and that it is in the outbox. */
 bool fulmine_download_report_is_due(void);
 void fulmine_download_format_report(struct fulmine_json *json);

@@ -23,12 +23,13 @@ static void put(struct fulmine_json *json, const char *text)
 void fulmine_json_begin(struct fulmine_json *json, uint8_t version)
 {
 	json->bytes[0] = (char)version;
-	json->length = 1;
+	json->bytes[1] = '{';
+	json->length = 2;
 }
 
 void fulmine_json_literal(struct fulmine_json *json, const char *key, const char *value)
 {
-	put(json, json->length == 1 ? "{\"" : ",\"");
+	put(json, json->bytes[json->length - 1] == '{' ? "\"" : ",\"");
 	put(json, key);
 	put(json, "\":");
 	put(json, value);
@@ -55,6 +56,22 @@ void fulmine_json_number(struct fulmine_json *json, const char *key, uint64_t nu
 		number /= 10;
 	} while (number > 0);
 	fulmine_json_literal(json, key, first);
+}
+
+void fulmine_json_decimal(struct fulmine_json *json, const char *key, uint64_t thousandths)
+{
+	unsigned int fraction = (unsigned int)(thousandths % 1000);
+
+	fulmine_json_number(json, key, thousandths / 1000);
+	put_character(json, '.');
+	for (unsigned int unit = 100; unit > 0; unit /= 10) {
+		put_character(json, (char)('0' + fraction / unit % 10));
+	}
+}
+
+void fulmine_json_nest(struct fulmine_json *json, const char *key)
+{
+	fulmine_json_literal(json, key, "{");
 }
 
 void fulmine_json_id(struct fulmine_json *json, const char *key, uint64_t id)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* A payload of a version byte and one flat JSON object. printf may lack 64-bit numbers. */
+/* A payload of a version byte and one JSON object. printf may lack 64-bit numbers. */
 
 #ifndef FULMINE_UPLINK_JSON_H_
 #define FULMINE_UPLINK_JSON_H_
@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define FULMINE_JSON_MAX_BYTES 512u
+#define FULMINE_JSON_MAX_BYTES 1024u
 
 struct fulmine_json {
 	size_t length;
@@ -24,6 +24,12 @@ void fulmine_json_literal(struct fulmine_json *json, const char *key, const char
 void fulmine_json_text(struct fulmine_json *json, const char *key, const char *text);
 
 void fulmine_json_number(struct fulmine_json *json, const char *key, uint64_t number);
+
+/** @p thousandths as a number with three decimals. */
+void fulmine_json_decimal(struct fulmine_json *json, const char *key, uint64_t thousandths);
+
+/** An object within the object, up to its own fulmine_json_end(). */
+void fulmine_json_nest(struct fulmine_json *json, const char *key);
 
 /** A string of 16 hex digits. */
 void fulmine_json_id(struct fulmine_json *json, const char *key, uint64_t id);

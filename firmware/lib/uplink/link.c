@@ -28,6 +28,7 @@ _Static_assert(FULMINE_TRANSPORT_MAX_MESSAGE == sizeof(struct fulmine_frame_head
 
 static const struct fulmine_uplink_config *application;
 static struct fulmine_uplink_counters *counters;
+static bool receipt_is_due;
 
 static bool run_command(uint8_t kind, const uint8_t *body, size_t length)
 {
@@ -40,7 +41,10 @@ static bool run_command(uint8_t kind, const uint8_t *body, size_t length)
 	if (kind < FULMINE_KIND_FIRST_COMMAND || application->on_command == NULL) {
 		return false;
 	}
+	/* The handler may wait for a thread that is about to send. */
+	fulmine_transport_unlock();
 	application->on_command(kind, body, length, application->context);
+	fulmine_transport_lock();
 	return true;
 }
 
@@ -52,11 +56,31 @@ static bool take_command(uint8_t kind, const uint8_t *payload, size_t length)
 		return false;
 	}
 	memcpy(&counter, payload + 1, sizeof(counter));
+
+	bool gets_receipt = kind >= FULMINE_KIND_FIRST_COMMAND;
+
 	if (counter <= fulmine_outbox_state()->command_counter) {
+		/* The gateway has lost the receipt, unless that is still on its way. */
+		receipt_is_due |= gets_receipt && fulmine_outbox_state()->frames == 0;
 		return false;
 	}
 	fulmine_outbox_set_command_counter(counter);
-	return run_command(kind, payload + COMMAND_HEAD_BYTES, length - COMMAND_HEAD_BYTES);
+
+	bool known = run_command(kind, payload + COMMAND_HEAD_BYTES, length - COMMAND_HEAD_BYTES);
+
+	/* Only now, or it would take the room of the handler's answer. */
+	receipt_is_due |= gets_receipt;
+	return known;
+}
+
+bool fulmine_link_receipt_is_due(void)
+{
+	return receipt_is_due;
+}
+
+void fulmine_link_receipt_sent(void)
+{
+	receipt_is_due = false;
 }
 
 static bool take(uint8_t *message, size_t size)

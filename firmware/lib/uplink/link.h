@@ -11,4 +11,8 @@
 int fulmine_link_start(const char *device, const struct fulmine_uplink_config *config,
 		       struct fulmine_uplink_counters *counters);
 
+/** Whether the gateway waits to hear the command counter, and that a status has told it. */
+bool fulmine_link_receipt_is_due(void);
+void fulmine_link_receipt_sent(void);
+
 #endif /* FULMINE_UPLINK_LINK_H_ */

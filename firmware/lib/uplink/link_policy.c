@@ -12,6 +12,9 @@
 #define PATIENCE_MS        10000u
 #define PATIENCE_DOUBLINGS 4
 
+/* While an answer is due. A longer gap between polls was the application's, not the broker's. */
+#define TICK_MS 1000u
+
 #define BACK_OFF_MS        250u
 #define BACK_OFF_DOUBLINGS 5
 
@@ -54,9 +57,17 @@ uint32_t fulmine_link_back_off_ms(uint32_t random)
 void fulmine_link_tick(uint32_t now_ms)
 {
 	uint32_t gap_ms = now_ms - policy.polled_at_ms;
+	uint32_t longest_ms = fulmine_link_idle_ms();
 
-	policy.silence_ms += gap_ms < FULMINE_LINK_TICK_MS ? gap_ms : FULMINE_LINK_TICK_MS;
+	policy.silence_ms += gap_ms < longest_ms ? gap_ms : longest_ms;
 	policy.polled_at_ms = now_ms;
+}
+
+uint32_t fulmine_link_idle_ms(void)
+{
+	return policy.expects_answer || policy.silence_ms >= PING_AFTER_MS
+		       ? TICK_MS
+		       : PING_AFTER_MS - policy.silence_ms;
 }
 
 void fulmine_link_expect_answer(void)

@@ -23,8 +23,11 @@
 #define STATUS_PERIOD_US     60000000u
 #define STATUS_AFTER_LOSS_US 1000000u
 
-/* The longest sleep. A longer gap was the application's, and does not count against the gateway. */
+/* The sleep while an answer is due. A longer gap was the application's, not the gateway's. */
 #define TICK_MS 500u
+
+/* More room than any outbox has, for a wait that only its time-out ends. */
+#define ALL_THE_TIME UINT32_MAX
 
 static struct {
 	struct fulmine_uplink_config config;
@@ -76,10 +79,18 @@ static void follow_stream(void)
 	}
 }
 
+static struct fulmine_uplink_counters read_counters(void)
+{
+	struct fulmine_uplink_counters counters = uplink.counters;
+
+	counters.pending = fulmine_outbox_state()->frames;
+	return counters;
+}
+
 /* At each change, as a run may be stopped at any time. */
 static void tell_board(void)
 {
-	struct fulmine_uplink_counters now = fulmine_uplink_get_counters();
+	struct fulmine_uplink_counters now = read_counters();
 
 	if (now.sent != uplink.told.sent || now.lost != uplink.told.lost ||
 	    now.pending != uplink.told.pending) {
@@ -158,8 +169,8 @@ static void send_due_reports(void)
 {
 	/* Not on the stack, of which an application may have little to spare. */
 	static struct fulmine_json json;
-	bool status_due =
-		!stream.announced || (!uplink.full_speed && uplink.now_us >= stream.status_due_us);
+	bool status_due = !stream.announced || fulmine_link_receipt_is_due() ||
+			  (!uplink.full_speed && uplink.now_us >= stream.status_due_us);
 
 	/* The outbox is to become empty, and only a gateway that stays silent needs a frame. */
 	if (fulmine_outbox_is_oversize() && !fulmine_delivery_is_unanswered()) {
@@ -174,6 +185,7 @@ static void send_due_reports(void)
 		if (keep_report(FULMINE_KIND_STATUS, stream.announced ? stream.next_sequence : 0,
 				&json)) {
 			stream.announced = true;
+			fulmine_link_receipt_sent();
 			stream.status_due_us = uplink.now_us + STATUS_PERIOD_US;
 		}
 	}
@@ -185,8 +197,28 @@ static void send_due_reports(void)
 	}
 }
 
+/* How long nothing will be due, if nothing arrives. */
+static uint32_t idle_ms(void)
+{
+	if (fulmine_outbox_state()->frames > 0 || !stream.announced ||
+	    fulmine_link_receipt_is_due() || fulmine_download_report_is_due() ||
+	    fulmine_download_is_timed()) {
+		return TICK_MS;
+	}
+	if (uplink.full_speed) {
+		return STATUS_PERIOD_US / 1000;
+	}
+	return stream.status_due_us > uplink.now_us
+		       ? (uint32_t)(stream.status_due_us - uplink.now_us + 999) / 1000
+		       : TICK_MS;
+}
+
 uint32_t fulmine_uplink_serve(void)
 {
+	if (fulmine_transport_is_served_elsewhere()) {
+		fulmine_transport_wake();
+		return TICK_MS;
+	}
 	if (!uplink.provisioned || uplink.serving) {
 		return TICK_MS;
 	}
@@ -212,18 +244,39 @@ uint32_t fulmine_uplink_serve(void)
 	send_due_reports();
 	fulmine_region_end();
 	uplink.serving = false;
-	return busy || uplink.counters.sent != sent ? 0 : TICK_MS;
+	return busy || uplink.counters.sent != sent ? 0 : idle_ms();
 }
 
-/* Serves the network until the outbox has so much room or the time is over, and says which. */
+/* After a wait: serves the network unless another thread does, and returns how long to sleep. */
+static uint32_t take_turn(void)
+{
+	return fulmine_transport_is_served_elsewhere() ? FULMINE_UPLINK_FOREVER
+						       : fulmine_uplink_serve();
+}
+
+/* Has the network served until the outbox has so much room or the time is over, and says which. */
 static bool await_room(uint32_t bytes, uint32_t timeout_ms)
 {
 	uint64_t deadline_us = fulmine_transport_now_us() + timeout_ms * UINT64_C(1000);
 
+	if (!fulmine_transport_is_served_elsewhere()) {
+		/* A command's handler would wait for itself. */
+		if (uplink.serving) {
+			return false;
+		}
+	} else if (uplink.provisioned && !uplink.serving) {
+		/* However short the time, what is due gets done. */
+		fulmine_transport_wake();
+		fulmine_transport_wait(timeout_ms > 0 ? timeout_ms : TICK_MS);
+	}
 	for (;;) {
-		uint32_t sleep_ms = fulmine_uplink_serve();
+		uint32_t sleep_ms = take_turn();
 		uint64_t now_us = fulmine_transport_now_us();
 
+		/* Another thread may have closed it meanwhile. */
+		if (!uplink.provisioned && bytes != ALL_THE_TIME) {
+			return false;
+		}
 		if (uplink.provisioned && fulmine_outbox_room() >= bytes) {
 			return true;
 		}
@@ -243,17 +296,17 @@ static bool await_room(uint32_t bytes, uint32_t timeout_ms)
 /* The application may use the FRAM past its outbox as soon as it has the uplink. */
 static void vacate_fram(void)
 {
-	if (fulmine_outbox_is_oversize()) {
+	if (uplink.provisioned && fulmine_outbox_is_oversize()) {
 		printf("uplink: the outbox shrinks once its %u frames are delivered\n",
 		       (unsigned int)fulmine_outbox_state()->frames);
 	}
-	for (uint32_t sleep_ms = 0; fulmine_outbox_is_oversize();) {
+	for (uint32_t sleep_ms = 0; uplink.provisioned && fulmine_outbox_is_oversize();) {
 		fulmine_transport_wait(sleep_ms);
-		sleep_ms = fulmine_uplink_serve();
+		sleep_ms = take_turn();
 	}
 }
 
-int fulmine_uplink_init(const struct fulmine_uplink_config *config)
+static int open_uplink(const struct fulmine_uplink_config *config)
 {
 	uint32_t fram_bytes = fulmine_store_fram_size();
 	uint32_t outbox_bytes =
@@ -296,11 +349,23 @@ int fulmine_uplink_init(const struct fulmine_uplink_config *config)
 	}
 	/* After close() the stream may be the same, and its numbers must not be used again. */
 	follow_stream();
+	fulmine_transport_wake();
+	vacate_fram();
 	if (uplink.provisioned) {
-		vacate_fram();
 		send_due_reports();
+		fulmine_transport_wake();
 	}
 	return 0;
+}
+
+int fulmine_uplink_init(const struct fulmine_uplink_config *config)
+{
+	fulmine_transport_lock();
+
+	int error = open_uplink(config);
+
+	fulmine_transport_unlock();
+	return error;
 }
 
 bool fulmine_uplink_provisioned(void)
@@ -322,8 +387,12 @@ static int send_to_outbox(uint8_t kind, const struct fulmine_piece *pieces, size
 	}
 	follow_stream();
 	send_due_reports();
-	if (fulmine_outbox_room() < size && !uplink.serving) {
+	if (fulmine_outbox_room() < size) {
 		await_room(size, uplink.full_speed ? FULMINE_UPLINK_FOREVER : 0);
+		if (!uplink.provisioned) {
+			return -EINVAL;
+		}
+		follow_stream();
 	}
 	/* One of the two must go, and the new frame is the one that the gateway is sure to take. */
 	if (fulmine_outbox_room() < size) {
@@ -342,7 +411,7 @@ static int send_to_outbox(uint8_t kind, const struct fulmine_piece *pieces, size
 	return error;
 }
 
-int fulmine_uplink_sendv(uint8_t kind, const struct fulmine_piece *pieces, size_t count)
+static int send_pieces(uint8_t kind, const struct fulmine_piece *pieces, size_t count)
 {
 	size_t length = 0;
 
@@ -362,24 +431,45 @@ int fulmine_uplink_sendv(uint8_t kind, const struct fulmine_piece *pieces, size_
 			       : 0;
 }
 
+int fulmine_uplink_sendv(uint8_t kind, const struct fulmine_piece *pieces, size_t count)
+{
+	fulmine_transport_lock();
+
+	int error = send_pieces(kind, pieces, count);
+
+	fulmine_transport_unlock();
+	return error;
+}
+
 void fulmine_uplink_poll(uint32_t duration_ms)
 {
-	await_room(UINT32_MAX, duration_ms);
+	fulmine_transport_lock();
+	await_room(ALL_THE_TIME, duration_ms);
+	fulmine_transport_unlock();
 }
 
 int fulmine_uplink_flush(uint32_t timeout_ms)
 {
-	return !uplink.provisioned || await_room(fulmine_outbox_capacity(), timeout_ms)
-		       ? 0
-		       : -ETIMEDOUT;
+	fulmine_transport_lock();
+
+	bool is_empty = !uplink.provisioned || await_room(fulmine_outbox_capacity(), timeout_ms) ||
+			fulmine_outbox_state()->frames == 0;
+
+	fulmine_transport_unlock();
+	return is_empty ? 0 : -ETIMEDOUT;
 }
 
 int fulmine_uplink_close(uint32_t timeout_ms)
 {
 	int result = fulmine_uplink_flush(timeout_ms);
 
+	fulmine_transport_lock();
+	/* A command's handler is running, and its session must outlast it. */
+	while (uplink.serving && fulmine_transport_is_served_elsewhere()) {
+		fulmine_transport_wait(FULMINE_UPLINK_FOREVER);
+	}
 	if (uplink.provisioned) {
-		struct fulmine_uplink_counters counters = fulmine_uplink_get_counters();
+		struct fulmine_uplink_counters counters = read_counters();
 
 		FULMINE_REGION("network") {
 			/* A restored node must not say goodbye under the original's TLS keys. */
@@ -395,13 +485,16 @@ int fulmine_uplink_close(uint32_t timeout_ms)
 	}
 	uplink.open = false;
 	uplink.provisioned = false;
+	fulmine_transport_unlock();
 	return result;
 }
 
 struct fulmine_uplink_counters fulmine_uplink_get_counters(void)
 {
-	struct fulmine_uplink_counters counters = uplink.counters;
+	fulmine_transport_lock();
 
-	counters.pending = fulmine_outbox_state()->frames;
+	struct fulmine_uplink_counters counters = read_counters();
+
+	fulmine_transport_unlock();
 	return counters;
 }

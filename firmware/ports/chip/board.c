@@ -2,6 +2,7 @@
 #include <fulmine/port/board.h>
 
 #include <fulmine/hal/board.h>
+#include <fulmine/hal/ledger.h>
 
 uint64_t fulmine_board_stream(void)
 {
@@ -37,6 +38,24 @@ int fulmine_board_key(unsigned int slot, void *key, size_t size)
 
 	fulmine_board_unlock(lock);
 	return length;
+}
+
+struct fulmine_board_cost fulmine_board_cost(void)
+{
+	unsigned int lock = fulmine_board_lock();
+	struct fulmine_board_cost cost = {fulmine_hal_elapsed_us(), fulmine_hal_energy_pj()};
+
+	fulmine_board_unlock(lock);
+	return cost;
+}
+
+bool fulmine_board_region(uint32_t number, struct fulmine_board_region *region)
+{
+	unsigned int lock = fulmine_board_lock();
+
+	region->energy_pj = fulmine_hal_region_energy_pj(number, region->name);
+	fulmine_board_unlock(lock);
+	return region->name[0] != '\0';
 }
 
 void fulmine_board_count_frames(uint32_t sent, uint32_t lost, uint32_t waiting)

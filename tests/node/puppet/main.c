@@ -161,6 +161,8 @@ static int64_t run(const struct call *call)
 					    call->count - 2);
 	} else if (is(call, "poll")) {
 		fulmine_uplink_poll((uint32_t)number(call, 1));
+	} else if (is(call, "serve")) {
+		return fulmine_uplink_serve();
 	} else if (is(call, "flush")) {
 		return fulmine_uplink_flush((uint32_t)number(call, 1));
 	} else if (is(call, "close")) {

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -163,6 +164,19 @@ void fulmine_board_count_frames(uint32_t sent, uint32_t lost, uint32_t waiting)
 	(void)waiting;
 }
 
+/* A board that draws 2 mW, of which each of 64 regions has an equal share. */
+struct fulmine_board_cost fulmine_board_cost(void)
+{
+	return (struct fulmine_board_cost){board.now_us + 1, 2000 * board.now_us};
+}
+
+bool fulmine_board_region(uint32_t number, struct fulmine_board_region *region)
+{
+	snprintf(region->name, sizeof(region->name), "%031u", number);
+	region->energy_pj = fulmine_board_cost().energy_pj / 64;
+	return number < 64;
+}
+
 uint64_t fulmine_board_stream(void)
 {
 	return board.stream;
@@ -215,6 +229,23 @@ void fulmine_transport_wait(uint32_t timeout_ms)
 	/* Sleep inside a region would be charged to it. */
 	assert(board.open_regions == 0);
 	board.now_us += timeout_ms * UINT64_C(1000);
+}
+
+void fulmine_transport_lock(void)
+{
+}
+
+void fulmine_transport_unlock(void)
+{
+}
+
+bool fulmine_transport_is_served_elsewhere(void)
+{
+	return false;
+}
+
+void fulmine_transport_wake(void)
+{
 }
 
 void fulmine_transport_restart(void)

@@ -208,14 +208,13 @@ uint32_t fulmine_socket_received(void)
 	return bytes_received;
 }
 
-void fulmine_socket_wait(uint32_t timeout_ms)
+struct zsock_pollfd fulmine_socket_events(void)
 {
 	bool queued = out.record_sent < out.record_length || out.packets_length > 0;
-	struct zsock_pollfd watched = {
+
+	return (struct zsock_pollfd){
 		.fd = sock,
 		.events = (fulmine_socket_has_room() ? ZSOCK_POLLIN : 0) |
 			  (queued ? ZSOCK_POLLOUT : 0),
 	};
-
-	(void)zsock_poll(&watched, 1, MIN(timeout_ms, INT_MAX));
 }

@@ -13,6 +13,8 @@
 
 #include <stdbool.h>
 
+#include <zephyr/net/socket.h>
+
 #include <fulmine/port/transport.h>
 
 /* Registers the credentials. 0, or -EINVAL if they or the address are unusable. */
@@ -29,7 +31,7 @@ bool fulmine_socket_has_room(void);
 /* Bytes that the socket has given since boot, as a sign of life. */
 uint32_t fulmine_socket_received(void);
 
-/* Sleeps until there is input or, if something is queued, room for it. */
-void fulmine_socket_wait(uint32_t timeout_ms);
+/* What to sleep for: input and, if something is queued, room for it. */
+struct zsock_pollfd fulmine_socket_events(void);
 
 #endif /* FULMINE_PORTS_ZEPHYR_SOCKET_H_ */

@@ -14,15 +14,20 @@
 #include <fulmine/port/link_policy.h>
 
 #include "socket.h"
+#include "thread.h"
 
 /* A packet without its payload; the longest is CONNECT or a PUBLISH header. */
 #define HEADER_SIZE 128
 
+/* No result of mqtt_connect(). */
+#define CONNECTING 1
+
 enum phase {
 	STOPPED,
 	BACKING_OFF,
-	/* The connecting thread has the client. */
+	/* In these two the connecting thread has the client. A handshake cannot be cancelled. */
 	HANDSHAKING,
+	STOPPING,
 	SUBSCRIBING,
 	OPEN,
 };
@@ -45,19 +50,20 @@ static struct {
 	uint8_t bytes[FULMINE_TRANSPORT_MAX_MESSAGE];
 } message;
 
-/* Zephyr's TLS handshake blocks, so it has a thread of its own and the sensors go on. */
+/* Zephyr's TLS handshake blocks, so it has a thread of its own and the uplink goes on. */
 static K_THREAD_STACK_DEFINE(connector_stack, CONFIG_FULMINE_UPLINK_STACK_SIZE);
 static struct k_thread connector;
-static int connect_result;
+static atomic_t connect_result;
 
 static void connect_in_background(void *unused1, void *unused2, void *unused3)
 {
-	connect_result = mqtt_connect(&client);
+	atomic_set(&connect_result, mqtt_connect(&client));
+	fulmine_transport_wake();
 }
 
 static void end_session(uint32_t pause_ms)
 {
-	if (session.phase == HANDSHAKING) {
+	if (session.phase == HANDSHAKING || session.phase == STOPPING) {
 		k_thread_join(&connector, K_FOREVER);
 	}
 	if (session.phase >= HANDSHAKING) {
@@ -152,28 +158,30 @@ static void start_handshake(void)
 	client.tx_buf = tx_header;
 	client.tx_buf_size = sizeof(tx_header);
 	session.phase = HANDSHAKING;
+	atomic_set(&connect_result, CONNECTING);
 	k_thread_create(&connector, connector_stack, K_THREAD_STACK_SIZEOF(connector_stack),
 			connect_in_background, NULL, NULL, NULL,
-			k_thread_priority_get(k_current_get()), 0, K_NO_WAIT);
-	k_thread_name_set(&connector, "fulmine_uplink");
+			CONFIG_FULMINE_UPLINK_THREAD_PRIORITY, 0, K_NO_WAIT);
+	k_thread_name_set(&connector, "fulmine_handshake");
 }
 
 static void follow_handshake(void)
 {
-	/* At full speed the caller may never sleep. */
-	k_yield();
-	if (k_thread_join(&connector, K_NO_WAIT) != 0) {
+	int result = atomic_get(&connect_result);
+
+	if (result == CONNECTING) {
 		return;
 	}
-	if (connect_result == -ECONNABORTED) {
+	k_thread_join(&connector, K_FOREVER);
+	if (result == -ECONNABORTED) {
 		/* Zephyr's sockets do not pass on which it was. */
 		fail("TLS failed: this node was refused, or the broker's certificate is "
 		     "for another name or not from this node's CA",
 		     0);
 		return;
 	}
-	if (connect_result != 0) {
-		fail("cannot reach the broker", connect_result);
+	if (result != 0) {
+		fail("cannot reach the broker", result);
 		return;
 	}
 	session.phase = SUBSCRIBING;
@@ -282,18 +290,30 @@ void fulmine_transport_poll(void)
 	}
 }
 
-void fulmine_transport_wait(uint32_t timeout_ms)
+static void finish_stopping(void)
 {
-	k_timepoint_t end = sys_timepoint_calc(K_MSEC(MIN(timeout_ms, FULMINE_LINK_TICK_MS)));
+	end_session(0);
+	session.phase = STOPPED;
+	fulmine_socket_unconfigure();
+}
 
-	if (session.phase >= SUBSCRIBING) {
-		fulmine_socket_wait(MIN(timeout_ms, FULMINE_LINK_TICK_MS));
-	} else if (session.phase == HANDSHAKING) {
-		(void)k_thread_join(&connector, sys_timepoint_timeout(end));
-	} else if (session.phase == BACKING_OFF && sys_timepoint_cmp(session.retry_at, end) < 0) {
-		k_sleep(sys_timepoint_timeout(session.retry_at));
-	} else {
-		k_sleep(sys_timepoint_timeout(end));
+int fulmine_session_watch(struct zsock_pollfd *watched, uint32_t due_ms)
+{
+	if (session.phase == STOPPING && atomic_get(&connect_result) != CONNECTING) {
+		finish_stopping();
+	}
+	switch (session.phase) {
+	case STOPPED:
+	case STOPPING:
+		return SYS_FOREVER_MS;
+	case BACKING_OFF:
+		return MIN(due_ms,
+			   k_ticks_to_ms_ceil32(sys_timepoint_timeout(session.retry_at).ticks));
+	case HANDSHAKING:
+		return due_ms;
+	default:
+		*watched = fulmine_socket_events();
+		return MIN(due_ms, fulmine_link_idle_ms());
 	}
 }
 
@@ -305,8 +325,13 @@ static void start_afresh(void)
 
 int fulmine_transport_start(const struct fulmine_transport_config *new_config)
 {
-	if (net_if_get_default() == NULL) {
+	if (net_if_get_default() == NULL || fulmine_thread_start() != 0) {
 		return -EIO;
+	}
+	/* The settings are those of the last start, so its handshake will do. */
+	if (session.phase == STOPPING) {
+		session.phase = HANDSHAKING;
+		return 0;
 	}
 	int error = fulmine_socket_configure(new_config);
 
@@ -318,34 +343,36 @@ int fulmine_transport_start(const struct fulmine_transport_config *new_config)
 }
 
 /*
- * Zephyr's TLS sockets cannot be closed without an encrypted alert, and a handshake cannot be
- * cancelled. With the interface down, the alert never leaves and the handshake fails at once.
+ * Zephyr's TLS sockets cannot be closed without an encrypted alert. With the interface down, the
+ * alert never leaves and a handshake fails at once. The application's own connections end too,
+ * but a restored node has lost their other ends anyway.
+ *
+ * There is nothing to reseed: TLS draws straight from the entropy device.
  */
-static void drop_session_silently(void)
+void fulmine_transport_restart(void)
 {
 	struct net_if *iface = net_if_get_default();
 
+	if (session.phase < HANDSHAKING) {
+		return;
+	}
+	fulmine_thread_recall();
 	net_if_carrier_off(iface);
 	start_afresh();
 	net_if_carrier_on(iface);
 }
 
-void fulmine_transport_restart(void)
-{
-	/* There is nothing to reseed: TLS draws straight from the entropy device. */
-	drop_session_silently();
-}
-
 void fulmine_transport_stop(void)
 {
+	fulmine_thread_recall();
 	if (session.phase == HANDSHAKING) {
-		drop_session_silently();
-	} else if (session.phase == OPEN) {
+		session.phase = STOPPING;
+		return;
+	}
+	if (session.phase == OPEN) {
 		mqtt_disconnect(&client, NULL);
 	}
-	end_session(0);
-	session.phase = STOPPED;
-	fulmine_socket_unconfigure();
+	finish_stopping();
 }
 
 const char *fulmine_transport_os(void)

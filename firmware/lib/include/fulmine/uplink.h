@@ -11,9 +11,11 @@
  * @endcode
  *
  * A frame that send() accepts lies encrypted in FRAM until the gateway acknowledges it, also
- * across resets. The network is served inside these calls and while the application waits for a
- * sensor. Make all calls from one thread, on hart 0. They need the cipher and 128 bytes of L1
- * or more, to read acknowledgements too. docs/frames.md has the formats.
+ * across resets. On bare metal the network is served inside these calls and while the application
+ * waits for a sensor. On Zephyr a thread serves it, and any thread may make these calls, though no
+ * interrupt handler. They run on hart 0. The uplink needs the cipher and 128 bytes of L1 or more,
+ * to read acknowledgements too, so do not hold the cipher's lock around a call. docs/frames.md has
+ * the formats.
  */
 
 #ifndef FULMINE_UPLINK_H_
@@ -54,7 +56,8 @@ enum fulmine_kind {
  * restored snapshot, which takes FRAM back with it, lets a command run again.
  *
  * It may call send(), which then fails with -ENOSPC rather than wait, but not poll(), flush() or
- * close(). @p body is valid during the call only.
+ * close(). @p body is valid during the call only. On Zephyr it runs on the uplink's thread, and the
+ * link waits for it.
  */
 typedef void (*fulmine_command_handler)(uint8_t kind, const uint8_t *body, size_t length,
 					void *context);
@@ -126,7 +129,7 @@ int fulmine_uplink_send(uint8_t kind, const void *payload, size_t length);
 /** As fulmine_uplink_send(), for a payload made of @p count pieces, such as a header and pixels. */
 int fulmine_uplink_sendv(uint8_t kind, const struct fulmine_piece *pieces, size_t count);
 
-/** Serves the network for @p duration_ms, asleep when idle. With 0, does only what is due. */
+/** Has the network served for @p duration_ms, asleep when idle. With 0, only what is due. */
 void fulmine_uplink_poll(uint32_t duration_ms);
 
 /**

@@ -247,13 +247,31 @@ void fulmine_transport_wait(uint32_t timeout_ms)
 	if (session.has_work) {
 		return;
 	}
-	timeout_ms = LWIP_MIN(timeout_ms, LWIP_MIN(net_idle_ms(), FULMINE_LINK_TICK_MS));
+	timeout_ms = LWIP_MIN(timeout_ms, LWIP_MIN(net_idle_ms(), fulmine_link_idle_ms()));
 	if (session.phase == BACKING_OFF) {
 		int32_t pause_ms = (int32_t)(session.retry_at_ms - sys_now());
 
 		timeout_ms = LWIP_MIN(timeout_ms, (uint32_t)LWIP_MAX(pause_ms, 0));
 	}
 	baremetal_sleep(timeout_ms);
+}
+
+/* There is one thread, and it serves the uplink itself. */
+void fulmine_transport_lock(void)
+{
+}
+
+void fulmine_transport_unlock(void)
+{
+}
+
+bool fulmine_transport_is_served_elsewhere(void)
+{
+	return false;
+}
+
+void fulmine_transport_wake(void)
+{
 }
 
 static void serve_and_wait(void)

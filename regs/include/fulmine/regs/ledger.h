@@ -17,4 +17,15 @@
 
 #define FULMINE_LEDGER_RESUME                            0x01c
 
+#define FULMINE_LEDGER_ELAPSED(i)                        (0x020 + 4 * (i))
+#define FULMINE_LEDGER_ELAPSED_COUNT                     2
+
+#define FULMINE_LEDGER_SELECT                            0x028
+
+#define FULMINE_LEDGER_REGION_ENERGY(i)                  (0x030 + 4 * (i))
+#define FULMINE_LEDGER_REGION_ENERGY_COUNT               2
+
+#define FULMINE_LEDGER_REGION_NAME(i)                    (0x040 + 4 * (i))
+#define FULMINE_LEDGER_REGION_NAME_COUNT                 8
+
 #endif /* FULMINE_REGS_LEDGER_H */

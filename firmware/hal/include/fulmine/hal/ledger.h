@@ -17,6 +17,25 @@ static inline uint64_t fulmine_hal_energy_pj(void)
 	return fulmine_hal_read64(FULMINE_LEDGER_BASE + FULMINE_LEDGER_ENERGY(0));
 }
 
+/** The time over which that energy was spent. */
+static inline uint64_t fulmine_hal_elapsed_us(void)
+{
+	return fulmine_hal_read64(FULMINE_LEDGER_BASE + FULMINE_LEDGER_ELAPSED(0));
+}
+
+/** A region's energy so far, and its name, which is empty past the last region. */
+static inline uint64_t fulmine_hal_region_energy_pj(uint32_t number, char name[32])
+{
+	fulmine_hal_write(FULMINE_LEDGER_BASE + FULMINE_LEDGER_SELECT, number);
+	for (unsigned int i = 0; i < 8; i++) {
+		uint32_t word =
+			fulmine_hal_read(FULMINE_LEDGER_BASE + FULMINE_LEDGER_REGION_NAME(i));
+
+		__builtin_memcpy(name + sizeof(word) * i, &word, sizeof(word));
+	}
+	return fulmine_hal_read64(FULMINE_LEDGER_BASE + FULMINE_LEDGER_REGION_ENERGY(0));
+}
+
 static inline void fulmine_hal_region_begin(const char *name)
 {
 	fulmine_hal_write(FULMINE_LEDGER_BASE + FULMINE_LEDGER_BEGIN, (uintptr_t)name);

@@ -26,6 +26,22 @@ int fulmine_board_key(unsigned int slot, void *key, size_t size);
 /** For the run's report: the frames sent and lost since the last call, and all that wait now. */
 void fulmine_board_count_frames(uint32_t sent, uint32_t lost, uint32_t waiting);
 
+/** What the chip's model has booked since the board was switched on. */
+struct fulmine_board_cost {
+	uint64_t elapsed_us;
+	uint64_t energy_pj;
+};
+
+struct fulmine_board_region {
+	char name[32]; /**< printable ASCII, without a quote or a backslash */
+	uint64_t energy_pj;
+};
+
+struct fulmine_board_cost fulmine_board_cost(void);
+
+/** Regions count from 0, and keep their numbers. Returns false past the last. */
+bool fulmine_board_region(uint32_t number, struct fulmine_board_region *region);
+
 /* The OS gives the rest. */
 
 /** Does background work, then sleeps until any device interrupts. It may return early. */

@@ -15,9 +15,6 @@
 
 #define FULMINE_LINK_KEEP_ALIVE_S 300
 
-/** The longest sleep. A longer gap between polls was the application's, not the broker's. */
-#define FULMINE_LINK_TICK_MS 1000u
-
 /** Forgets earlier failures, and what they taught about the broker's speed. */
 void fulmine_link_start_afresh(void);
 
@@ -32,6 +29,9 @@ uint32_t fulmine_link_back_off_ms(uint32_t random);
 
 /** Call this first in each poll. */
 void fulmine_link_tick(uint32_t now_ms);
+
+/** How long the transport may sleep before the next poll, if nothing arrives. */
+uint32_t fulmine_link_idle_ms(void);
 
 /** Something went out, or waits to, that the broker must answer. */
 void fulmine_link_expect_answer(void);

@@ -5,13 +5,17 @@
  * @brief What the uplink needs from an OS: an MQTT session over TLS, and a clock.
  *
  * The transport pulls each message from the uplink in pieces, so a frame never has to fit in RAM.
- * It promises no delivery: the uplink resends whatever the gateway does not acknowledge. All
- * calls come from one thread, and the callbacks run only inside fulmine_transport_poll().
+ * It promises no delivery: the uplink resends whatever the gateway does not acknowledge. The
+ * callbacks run only inside fulmine_transport_poll().
+ *
+ * A port without threads leaves it to the uplink's calls to serve the network. One with threads
+ * has one of them call fulmine_uplink_serve() with the lock held, from start() to stop().
  */
 
 #ifndef FULMINE_PORT_TRANSPORT_H_
 #define FULMINE_PORT_TRANSPORT_H_
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -47,6 +51,16 @@ struct fulmine_transport_config {
 	void (*received)(uint8_t *message, size_t length);
 };
 
+/** Guards the whole uplink, and is held around the calls below. */
+void fulmine_transport_lock(void);
+void fulmine_transport_unlock(void);
+
+/** Whether another thread than the caller's serves the uplink. */
+bool fulmine_transport_is_served_elsewhere(void);
+
+/** Has that thread serve it soon. */
+void fulmine_transport_wake(void);
+
 /** The OS's name for status frames, such as "baremetal". */
 const char *fulmine_transport_os(void);
 
@@ -68,7 +82,10 @@ int fulmine_transport_start(const struct fulmine_transport_config *config);
  */
 void fulmine_transport_poll(void);
 
-/** Sleeps until poll() may have work, at most @p timeout_ms, perhaps less. Also before start(). */
+/**
+ * Sleeps until poll() may have work or, if another thread serves the uplink, until it has done so.
+ * It sleeps at most @p timeout_ms, perhaps less, and without the lock. Also before start().
+ */
 void fulmine_transport_wait(uint32_t timeout_ms);
 
 /**
