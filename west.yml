@@ -23,4 +23,7 @@ manifest:
       revision: v4.3.0
       import:
         name-allowlist:
+          - fatfs
+          - littlefs
           - mbedtls
+          - zcbor  # for mcumgr
