@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from fulmine_base.cache import cached
+from fulmine_gateway.service.broker import find_mosquitto
 
 COMMIT = "a9af233"
 
@@ -51,7 +52,10 @@ def command(*arguments):
         tree() / "tests",
         sysconfig.get_path("purelib"),
     ]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, search))}
+    environment = os.environ | {
+        "PYTHONPATH": os.pathsep.join(map(str, search)),
+        "PATH": f"{os.environ['PATH']}{os.pathsep}{find_mosquitto().parent}",
+    }
     return [sys.executable, "-S", "-P", *map(str, arguments)], environment
 
 
