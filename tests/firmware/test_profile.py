@@ -86,6 +86,12 @@ def test_stacks_survive_tail_calls_longjmp_and_deep_recursion(calls):
     assert callers(calls, "task", "spin") == 4
 
 
+def test_a_workers_stack_starts_afresh_after_deep_sleep():
+    stacks = paths(run_c(HERE / "sleepy").ledger)
+    (calls,) = (row["calls"] for at, row in stacks.items() if at[0] == "[workers]" and "task" in at)
+    assert calls == 5 * 3
+
+
 def test_a_function_has_its_cycles_on_all_harts_and_its_engines_energy(calls):
     functions = by_name(calls["functions"])
     assert calls["functions"][0]["name"] == "spin"

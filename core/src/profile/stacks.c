@@ -145,7 +145,11 @@ void profile_cross(struct fulmine_chip *chip, enum crossing crossing, uint32_t n
 		threads_switch(chip);
 		shadow = shadow_of(profile, hart);
 	}
-	if (crossing == CROSSING_CALL || crossing == CROSSING_INDIRECT_CALL) {
+	if (hart != 0 && pc - FULMINE_ROM_BASE < FULMINE_ROM_SIZE) {
+		/* A worker that is sent back there never returns. */
+		shadow->depth = 0;
+		shadow->node = tree_child(chip, tree_root(chip, shadow->payer), pc, false);
+	} else if (crossing == CROSSING_CALL || crossing == CROSSING_INDIRECT_CALL) {
 		push(shadow, next, false);
 		shadow->node =
 			tree_child(chip, shadow->node, pc, crossing == CROSSING_INDIRECT_CALL);
