@@ -1,20 +1,20 @@
 import itertools
 import random
-import shutil
 import subprocess
 import sys
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from fulmine_gateway.identity.state import State
 from fulmine_gateway.service.stack import Options, serve
+from fulmine_gateway.service.workers import repeating
 from fulmine_gateway.storage.archive import Archive
 from support.feed import Feed
-from support.mqtt_node import MqttNode
+from support.mqtt_node import MqttNode, make_frame, open_frame
 from support.packages import run_imgtool
 from support.postgres import Postgres
+from support.updater import Updater
 
 BOTH_DATABASES = ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)]
 COMMAND = [sys.executable, "-m", "fulmine_gateway"]
@@ -94,6 +94,22 @@ def new_node(stack, new_feed, connect):
 
 
 @pytest.fixture
+def live_updater(new_node):
+    node = new_node()
+    updater = Updater(lambda *a, **k: node.publish(make_frame(node.device, *a, **k)))
+    updater.name = node.name
+
+    def step():
+        while node.heard:
+            kind, payload = open_frame(node.device, node.heard.pop(0)[1])
+            if kind != 128:
+                updater.take(kind, payload)
+
+    with repeating("node", step, 0.02):
+        yield updater
+
+
+@pytest.fixture
 def command(state):
     """Runs a command on the test's state folder."""
 
@@ -122,30 +138,6 @@ def spawn(state):
     for process in processes:
         process.kill()
         process.communicate()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=120_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def page(browser, stack):
-    """A logged-in page that must make no error and no request to another site."""
-    context = browser.new_context(viewport={"width": 1280, "height": 800})
-    context.set_default_timeout(120_000)
-    context.request.get(stack.endpoints.login_url)
-    page, errors, requests = context.new_page(), [], []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("console", lambda note: "Content Security" in note.text and errors.append(note.text))
-    page.on("request", lambda request: requests.append(request.url))
-    page.visit = lambda path: page.goto(f"{stack.endpoints.http_url}/#/{path}")
-    yield page
-    context.close()
-    assert errors == []
-    assert all(url.removeprefix("blob:").startswith(stack.endpoints.http_url) for url in requests)
 
 
 @pytest.fixture(autouse=True)

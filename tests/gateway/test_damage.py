@@ -8,7 +8,6 @@ import httpx
 import numpy as np
 import pyedflib
 import pytest
-from playwright.sync_api import expect
 from sqlalchemy import select, text, update
 
 from fulmine_gateway.features.faces.people import People, portrait_in
@@ -97,22 +96,16 @@ def full_disk(monkeypatch):
         yield
 
 
-@pytest.mark.slow
-def test_health_metrics_and_dashboard_tell_of_a_full_disk(
-    stack, page, new_feed, new_node, monkeypatch
-):
-    page.visit("")
+def test_health_and_metrics_tell_of_a_full_disk(stack, new_feed, new_node, monkeypatch):
     feed = new_feed()
     node = new_node(feed.device)
     assert verdicts(stack) == (200, True)
     with full_disk(monkeypatch):
         node.publish(feed.frame(0, bytes(100_000)))
         wait_for(lambda: verdicts(stack) == (503, False))
-        expect(page.get_by_role("alert")).to_contain_text("disk is full")
         assert node.acknowledged == set()
     wait_for(lambda: node.acknowledged)
     assert verdicts(stack) == (200, True)
-    expect(page.get_by_role("alert")).to_be_hidden()
 
 
 @pytest.mark.parametrize("part", ["frames", "devices", "frames_identity"])

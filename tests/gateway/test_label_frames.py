@@ -1,9 +1,7 @@
 """Label frames: their payload, the API and the dashboard."""
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from playwright.sync_api import expect
 
 from fulmine_gateway.payloads.label import Label, Verdict, decode, encode
 from fulmine_gateway.wire.frame import Kind
@@ -33,12 +31,3 @@ def test_the_api_lists_usable_labels(api, new_feed):
     (entry,) = api.get(f"devices/{feed.name}/labels").json()["labels"]
     assert (entry["camera_frame"], entry["top"], entry["names"]) == (7, [285, 9], ["cat", ""])
     assert feed.counters.unusable == 1
-
-
-@pytest.mark.slow
-def test_the_dashboard_shows_labels_as_text(page, new_feed):
-    feed = new_feed()
-    verdict = Verdict(7, 1, (Label(1, 0.75, "<i>cat</i>"), Label(9, 0.25, "")))
-    feed.take(feed.frame(0, encode(verdict), kind=Kind.LABEL))
-    page.visit(f"devices/{feed.name}")
-    expect(page.get_by_role("region", name="Labels")).to_contain_text("7<i>cat</i>75%Class 9 25%")

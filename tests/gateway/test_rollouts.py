@@ -1,55 +1,19 @@
 """Updates, against a node in Python and images that imgtool signed."""
 
 import hashlib
-import json
-import struct
 import time
 from itertools import count
 
 import pytest
-from playwright.sync_api import expect
 
 from fulmine_base.errors import InputError
 from fulmine_gateway.features.updates import package, rollouts
 from fulmine_gateway.features.updates.courier import Courier
 from fulmine_gateway.identity.state import State
-from fulmine_gateway.service.workers import repeating
 from fulmine_gateway.storage.archive import Archive
 from support.feed import Feed
-from support.mqtt_node import make_frame, open_frame
 from support.packages import model
-
-
-class Updater:
-    """The node's half of the protocol, from docs/frames.md."""
-
-    def __init__(self, send, outcome="installed", reason=""):
-        self.send, self.outcome, self.reason = send, outcome, reason
-        self.counter, self.id, self.file, self.chunks = 0, None, b"", 0
-        self.stream, self.sequences = 1, count(1)
-
-    def report(self, state=None):
-        is_whole = len(self.file) == self.size
-        state = state or (self.outcome if is_whole else "receiving")
-        report = {"id": f"{self.id:016x}", "state": state, "offset": len(self.file)}
-        payload = b"\1" + json.dumps(report | {"reason": self.reason * is_whole}).encode()
-        self.send(next(self.sequences), payload, stream=self.stream, kind=5)
-
-    def take(self, kind, payload):
-        version, counter = struct.unpack_from("<BQ", payload)
-        assert (version, counter > self.counter, len(payload) <= 4096) == (1, True, True)
-        self.counter = counter
-        if kind == 129:
-            offered, self.target, self.size, self.sha256 = struct.unpack("<QBI32s", payload[9:])
-            self.id, self.file = offered, self.file if offered == self.id else b""
-            self.report()
-            return
-        self.chunks += 1
-        offered, offset, flags = struct.unpack_from("<QIB", payload, 9)
-        if (offered, offset) == (self.id, len(self.file)):
-            self.file += payload[22:]
-        if flags & 1:
-            self.report()
+from support.updater import Updater
 
 
 class Ward:
@@ -203,22 +167,6 @@ def test_a_rollout_can_be_replaced_and_stopped(archive):
     assert (ward.run(5), len(ward.nodes["n00"].file)) == (["cancelled"], 48_000)
 
 
-@pytest.fixture
-def live_updater(new_node):
-    node = new_node()
-    updater = Updater(lambda *a, **k: node.publish(make_frame(node.device, *a, **k)))
-    updater.name = node.name
-
-    def step():
-        while node.heard:
-            kind, payload = open_frame(node.device, node.heard.pop(0)[1])
-            if kind != 128:
-                updater.take(kind, payload)
-
-    with repeating("node", step, 0.02):
-        yield updater
-
-
 def test_the_command_updates_a_node_through_the_broker(
     live_updater, new_feed, command, sign, keys, tmp_path
 ):
@@ -246,18 +194,3 @@ def test_the_api_refuses_what_is_too_large_or_for_nobody(api):
     assert api.post("rollouts?devices=*", content=bytes(7 << 20)).status_code == 413
     assert "no enrolled" in api.post("rollouts?devices=[x", content=model()).json()["detail"]
     assert api.post("rollouts/999/stop").status_code == 404
-
-
-@pytest.mark.slow
-def test_the_dashboard_uploads_and_shows_progress(page, live_updater, sign):
-    def upload(content):
-        file = {"name": "app.bin", "mimeType": "application/octet-stream", "buffer": content}
-        page.get_by_label("Signed image or model").set_input_files(file)
-        page.get_by_role("button", name="Start rollout").click()
-
-    page.visit("updates")
-    page.get_by_label("Devices").fill(live_updater.name)
-    upload(sign(key=None))
-    expect(page.get_by_role("alert")).to_contain_text("not signed")
-    upload(sign(version="3.1.0"))
-    expect(page.get_by_role("region", name="image 3.1.0")).to_contain_text("1 of 1 installed")

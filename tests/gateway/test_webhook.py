@@ -1,8 +1,5 @@
-import json
-import threading
 import time
 from contextlib import closing
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from sqlalchemy import select
@@ -16,33 +13,13 @@ from fulmine_gateway.storage.archive import Archive
 from fulmine_gateway.storage.schema import alerts
 from support.cli import wait_for
 from support.feed import Feed, noise
+from support.webhook import receiving
 
 
 @pytest.fixture
 def receiver():
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            if server.trickling:
-                self.wfile.write(b"HTTP/1.1 200 OK\r\n")
-            while server.trickling:
-                self.wfile.write(b"X")
-                time.sleep(0.1)
-            time.sleep(server.delay_s)
-            self.send_response(server.failures.pop() if server.failures else 204)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.posts, server.failures = [], []
-        server.delay_s, server.trickling = 0, False
-        server.url = f"http://127.0.0.1:{server.server_port}/secret-path"
-        threading.Thread(target=server.serve_forever, args=(0.05,)).start()
+    with receiving() as server:
         yield server
-        server.trickling = False
-        server.shutdown()
 
 
 def is_settled(archive):

@@ -7,7 +7,7 @@ import numpy as np
 from fulmine_gateway.ingest.events import Rule
 from fulmine_gateway.ingest.intake import Intake
 from fulmine_gateway.ingest.link import Message
-from fulmine_gateway.payloads import eeg
+from fulmine_gateway.payloads import eeg, face
 from support.mqtt_node import make_frame
 
 WINDOW, HOP = 256, 128
@@ -42,6 +42,9 @@ class Feed:
     def status(self, sequence=0, *, stream=1, time_us=0, **report):
         payload = b"\1" + json.dumps(report).encode()
         self.take(self.frame(sequence, payload, stream=stream, kind=4, time_us=time_us))
+
+    def sightings(self, *seen, first=0):
+        self.take(*(self.frame(n, face.encode(s), kind=2) for n, s in enumerate(seen, first)))
 
     def windows(self, codes, only=None, *, marked=(), stream=1, montage=None, **encoding):
         """Window i of `codes` is frame i."""

@@ -1,31 +1,115 @@
-// One page of a list from the API, with buttons to the pages around it.
+// The one pager: a page of a list, with buttons to the pages around it.
 
+import { attempt } from "./action.js";
 import { get } from "./api.js";
-import { fill, h, toast } from "./dom.js";
+import { fill, h } from "./dom.js";
 
-/** `render(page)` draws an answer. Call `refresh` to load the current page. */
-export function pager(path, query, render) {
-  const cursors = [null];
-  let next = null;
-  const content = h("div");
-  const turn = (change) => () => {
-    change();
-    back.hidden = on.hidden = true;
-    refresh().catch((error) => toast(error.message));
-  };
-  const back = h("button", { hidden: "", onclick: turn(() => cursors.pop()) }, "Newer");
-  const on = h("button", { hidden: "", onclick: turn(() => cursors.push(next)) }, "Older");
+/** @import { Query } from "./api.js" */
+/** @import { Child } from "./dom.js" */
 
-  async function refresh() {
-    const cursor = cursors.at(-1);
+/**
+ * @template T
+ * @typedef {object} List
+ * @property {(cursor: string | null) => Promise<{items: T[], next: string | null}>} load
+ * @property {[string, string]} labels
+ */
+
+/**
+ * One of the API's lists, which have the newest first.
+ * @template {{next: string | null}} Page @template T
+ * @param {string} path @param {Query} query @param {(page: Page) => T[] | Promise<T[]>} pick
+ * @returns {List<T>}
+ */
+export const remote = (path, query, pick) => ({
+  labels: ["Newer", "Older"],
+  async load(cursor) {
     const page = await get(path, { ...query, cursor });
-    const drawn = await render(page);
-    if (cursor !== cursors.at(-1)) return page;
-    next = page.next;
-    back.hidden = cursors.length === 1;
-    on.hidden = next === null;
-    fill(content, drawn);
-    return page;
+    return { items: await pick(page), next: page.next };
+  },
+});
+
+/**
+ * A list that the page has in full.
+ * @template T
+ * @param {number} size @param {() => T[]} all
+ * @returns {List<T>}
+ */
+export const local = (size, all) => ({
+  labels: ["Previous", "Next"],
+  async load(cursor) {
+    const [items, end] = [all(), Number(cursor) + size];
+    return { items: items.slice(end - size, end), next: end < items.length ? String(end) : null };
+  },
+});
+
+/**
+ * With `key`, new items do not push others away from under a pointer, a finger or the focus.
+ * They then wait behind a button.
+ * @template T
+ * @param {List<T>} list @param {(items: T[]) => Child} render
+ * @param {(item: T) => string | number} [key]
+ */
+export function pager({ load, labels }, render, key) {
+  /** @type {(string | null)[]} The way to the page that is wanted. */
+  let trail = [null];
+  /** @type {{items: T[], next: string | null, trail: typeof trail}} */
+  let shown = { items: [], next: null, trail };
+  let [asked, drawn] = [0, 0];
+  const content = h("div");
+  const buttons = h("div", { class: "turn" });
+
+  const isAimedAt = () =>
+    matchMedia("(hover: none)").matches || content.matches(":hover, :has(:focus-visible)");
+
+  /** @param {string} label @param {typeof trail | false} to */
+  function button(label, to) {
+    const turn = async () => {
+      trail = to || trail;
+      await redraw().finally(() => {
+        if (trail === to) trail = shown.trail;
+      });
+    };
+    const onclick = () => to && attempt(turn);
+    const properties = { type: "button", "data-key": label, "aria-disabled": !to && "true" };
+    return h("button", { ...properties, onclick }, label);
   }
-  return { element: h("div", {}, content, h("div", { class: "row" }, back, on)), refresh };
+
+  /** @param {boolean} mayHold */
+  async function update(mayHold) {
+    const [wanted, number] = [trail, ++asked];
+    const page = await load(wanted.at(-1) ?? null);
+    if (wanted !== trail || number < drawn) return;
+    if (!page.items.length && !page.next && wanted.length > 1) {
+      trail = wanted.slice(0, -1); // the list has shrunk
+      return update(false);
+    }
+    const [first, oldFirst] = [page.items[0], shown.items[0]];
+    const wouldShift = key && first && oldFirst && !shown.items.map(key).includes(key(first));
+    const isHeld = mayHold && wouldShift && wanted === shown.trail && isAimedAt();
+    if (isHeld) {
+      const fresh = new Map(page.items.map((item) => [key(item), item]));
+      shown.items = shown.items.map((item) => fresh.get(key(item)) ?? item);
+    } else {
+      shown = { ...page, trail: wanted };
+      drawn = number;
+    }
+    fill(content, render(shown.items));
+    const back = wanted.length > 1 && wanted.slice(0, -1);
+    const on = shown.next !== null && [...wanted, shown.next];
+    const turns = (back || on || isHeld) && [button(labels[0], back), button(labels[1], on)];
+    fill(buttons, isHeld && button("Show new", [...wanted]), turns);
+  }
+
+  /** Load the page again, also if that moves its items. */
+  const redraw = () => update(false);
+
+  return {
+    element: h("div", { class: "pager" }, buttons, content),
+    refresh: () => update(true),
+    redraw,
+    rewind() {
+      trail = [null];
+      return redraw();
+    },
+  };
 }

@@ -1,32 +1,46 @@
-// Painting the traces and the timeline. `view` is { start, span } in seconds, and `scale` in
-// microvolts from one channel's baseline to the next.
+// Painting the traces and the timeline.
 
-import { clock } from "../format.js";
+import { offset, timeOfDay } from "../format.js";
 import { TILE } from "./samples.js";
+
+/** @import { Samples } from "./samples.js" */
+
+/** @typedef {{start: number, span: number}} Stretch in seconds */
+/**
+ * Samples `first` up to `end`, with `scale` microvolts from one channel's baseline to the next.
+ * @typedef {Stretch & {first: number, end: number, scale: number}} View
+ */
+/** @typedef {ReturnType<typeof begin>} Sheet */
+/** @typedef {(index: number, microvolts: number) => void} Visit */
 
 export const GUTTER = 62;
 
-const AXIS = 18;
+const LINE = 14; // of text under the time axis
 const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 86400, 604800];
 
-function begin(canvas) {
+/** @param {HTMLCanvasElement} canvas @param {Stretch} stretch @param {number} lines */
+function begin(canvas, { start, span }, lines) {
   const { clientWidth: width, clientHeight: height } = canvas;
   canvas.width = width * devicePixelRatio;
   canvas.height = height * devicePixelRatio;
-  const pen = canvas.getContext("2d");
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.font = "11px system-ui, sans-serif";
   pen.textBaseline = "middle";
   const style = getComputedStyle(canvas);
-  return { pen, width, bottom: height - AXIS, colour: (name) => style.getPropertyValue(name) };
+  return {
+    pen,
+    width,
+    start,
+    span,
+    bottom: height - 4 - lines * LINE,
+    colour: (/** @type {string} */ name) => style.getPropertyValue(name),
+    x: (/** @type {number} */ seconds) => GUTTER + ((seconds - start) / span) * (width - GUTTER),
+  };
 }
 
-/** Seconds to pixels. */
-const axis = ({ width }, start, span) => (time) => GUTTER + ((time - start) / span) * (width - GUTTER);
-
-function ticks(sheet, start, span, hasGrid) {
-  const { pen, width, bottom, colour } = sheet;
-  const x = axis(sheet, start, span);
+/** @param {Sheet} sheet @param {boolean} hasGrid @param {((seconds: number) => string)[]} labels */
+function ticks({ pen, width, bottom, colour, x, start, span }, hasGrid, labels) {
   const roomy = (span * 64) / (width - GUTTER);
   const step = STEPS.find((candidate) => candidate >= roomy) ?? roomy;
   pen.textAlign = "center";
@@ -34,22 +48,37 @@ function ticks(sheet, start, span, hasGrid) {
     pen.fillStyle = colour("--line");
     pen.fillRect(x(time), hasGrid ? 0 : bottom, 1, hasGrid ? bottom : 3);
     pen.fillStyle = colour("--muted");
-    if (x(time) < width - 14) pen.fillText(clock(time), x(time), bottom + 11);
+    if (x(time) > width - 26) continue;
+    for (const [line, label] of labels.entries()) {
+      pen.fillText(label(time), x(time), bottom + 11 + line * LINE);
+    }
   }
 }
 
-function bands({ pen, width, colour }, x, spans, name, alpha, height) {
-  pen.fillStyle = colour(name);
-  pen.globalAlpha = alpha;
+/**
+ * Each band that is wide enough has `text` at its top.
+ * @param {Sheet} sheet @param {Api.Span[]} spans @param {string} tone @param {number} alpha
+ */
+function bands({ pen, width, bottom, colour, x }, spans, tone, alpha, text = "") {
+  pen.fillStyle = colour(tone);
+  pen.textAlign = "left";
   for (const [from, to] of spans) {
     const [left, right] = [Math.max(x(from), GUTTER), Math.min(x(to), width)];
-    if (right > left) pen.fillRect(left, 0, Math.max(right - left, 1.5), height);
+    if (right <= left) continue;
+    pen.globalAlpha = alpha;
+    pen.fillRect(left, 0, Math.max(right - left, 1.5), bottom);
+    pen.globalAlpha = 1;
+    if (!text) continue;
+    pen.fillRect(left, 0, Math.max(right - left, 1.5), 3);
+    if (pen.measureText(text).width + 8 < right - left) pen.fillText(text, left + 4, 11);
   }
-  pen.globalAlpha = 1;
 }
 
-/** Calls `visit(index, microvolts)` for each sample; with NaN where there is none. */
-function eachSample(samples, channel, first, end, visit) {
+/**
+ * Visits each sample; with NaN where there is none.
+ * @param {Samples} samples @param {number} channel @param {View} view @param {Visit} visit
+ */
+function eachSample(samples, channel, { first, end }, visit) {
   for (let index = first; index < end; ) {
     const tile = Math.floor(index / TILE);
     const values = samples.channel(tile, channel);
@@ -59,8 +88,13 @@ function eachSample(samples, channel, first, end, visit) {
   }
 }
 
-/** Many samples in one pixel column are drawn as their two extremes, so that no spike is lost. */
+/**
+ * Many samples in one pixel column are drawn as their two extremes, so that no spike is lost.
+ * @param {CanvasRenderingContext2D} pen @param {(visit: Visit) => void} each
+ * @param {(index: number) => number} xOf @param {(microvolts: number) => number} yOf
+ */
 function trace(pen, each, xOf, yOf) {
+  /** @type {{x: number, low: number, high: number, isRising: boolean} | null} */
   let column = null;
   let isJoined = false;
   const flush = () => {
@@ -89,21 +123,33 @@ function trace(pen, each, xOf, yOf) {
   pen.stroke();
 }
 
-export function drawTraces(canvas, outline, samples, { start, span, first, end, scale }) {
-  const sheet = begin(canvas);
-  const { pen, bottom, colour } = sheet;
-  const x = axis(sheet, start, span);
-  ticks(sheet, start, span, true);
-  bands(sheet, x, outline.gaps, "--muted", 0.14, bottom);
-  bands(sheet, x, outline.seizures, "--bad", 0.09, bottom);
-  bands(sheet, x, outline.seizures, "--bad", 1, 3);
+/**
+ * @param {HTMLCanvasElement} canvas @param {Api.Outline} outline
+ * @param {Samples} samples @param {View} view
+ */
+export function drawTraces(canvas, outline, samples, view) {
+  const clock = (/** @type {number} */ time) =>
+    timeOfDay(Date.parse(outline.started) + time * 1000);
+  const labels = outline.real_time ? [clock, offset] : [offset];
+  const sheet = begin(canvas, view, labels.length);
+  const { pen, bottom, colour, x } = sheet;
+  ticks(sheet, true, labels);
+  bands(sheet, outline.gaps, "--muted", 0.14, "gap");
+  bands(sheet, outline.unusable, "--warn", 0.14, "unusable");
+  bands(sheet, outline.seizures, "--bad", 0.07);
+  bands(sheet, outline.events, "--bad", 0.03, "seizure");
+  /** @type {Api.Span[]} */
+  const absent = samples
+    .absent(view.first, view.end)
+    .map(([first, end]) => [first / outline.rate_hz, end / outline.rate_hz]);
+  bands(sheet, absent, "--accent", 0.08, "not loaded");
 
   const pitch = bottom / (outline.channels.length + 1);
   pen.lineWidth = 0.9;
   pen.lineJoin = "bevel";
   pen.textAlign = "right";
   outline.channels.forEach((label, channel) => {
-    const each = (visit) => eachSample(samples, channel, first, end, visit);
+    const each = (/** @type {Visit} */ visit) => eachSample(samples, channel, view, visit);
     const baseline = (channel + 1) * pitch;
     // Electrodes can carry a large offset, so each trace is centred on its mean.
     let [sum, count] = [0, 0];
@@ -113,25 +159,31 @@ export function drawTraces(canvas, outline, samples, { start, span, first, end, 
       count += 1;
     });
     pen.strokeStyle = colour(channel % 8 < 4 ? "--trace" : "--trace-alt");
-    const y = (value) => baseline - ((value - sum / count) / scale) * pitch;
+    /** @param {number} value */
+    const y = (value) => baseline - ((value - sum / count) / view.scale) * pitch;
     trace(pen, each, (index) => x(index / outline.rate_hz), y);
     pen.fillStyle = colour("--muted");
     pen.fillText(label, GUTTER - 6, baseline, GUTTER - 6);
   });
 }
 
+/**
+ * @param {HTMLCanvasElement} canvas @param {Api.Outline} outline
+ * @param {Stretch} whole @param {Stretch} view
+ */
 export function drawTimeline(canvas, outline, whole, view) {
-  const sheet = begin(canvas);
-  const { pen, width, bottom, colour } = sheet;
-  const x = axis(sheet, whole.start, whole.span);
+  const sheet = begin(canvas, whole, 1);
+  const { pen, width, bottom, colour, x } = sheet;
   pen.fillStyle = colour("--page");
   pen.fillRect(GUTTER, 0, width - GUTTER, bottom);
-  bands(sheet, x, outline.gaps, "--muted", 0.5, bottom);
-  bands(sheet, x, outline.seizures, "--bad", 0.8, bottom);
-  ticks(sheet, whole.start, whole.span, false);
+  bands(sheet, outline.gaps, "--muted", 0.5);
+  bands(sheet, outline.unusable, "--warn", 0.45);
+  bands(sheet, outline.seizures, "--bad", 0.25);
+  bands(sheet, outline.events, "--bad", 0.8);
+  ticks(sheet, false, [offset]);
   pen.textAlign = "right";
   pen.fillStyle = colour("--muted");
-  pen.fillText("Seizures", GUTTER - 6, bottom / 2);
+  pen.fillText("Stream", GUTTER - 6, bottom / 2);
 
   const left = Math.min(Math.max(x(view.start), GUTTER + 1), width - 4);
   const right = Math.min(x(view.start + view.span), width - 1);

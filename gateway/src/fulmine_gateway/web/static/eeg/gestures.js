@@ -2,11 +2,19 @@
 
 import { GUTTER } from "./draw.js";
 
-/** Where on a canvas's time axis an event is: 0 at its left end, 1 at its right. */
+/** @import { Viewer } from "./viewer.js" */
+
+/**
+ * Where on a canvas's time axis an event is: 0 at its left end, 1 at its right.
+ * @param {HTMLElement} canvas @param {MouseEvent} event
+ */
 const along = (canvas, { clientX }) =>
   (clientX - canvas.getBoundingClientRect().left - GUTTER) / (canvas.clientWidth - GUTTER);
 
-/** Drag or scroll sideways to pan; pinch or Ctrl and the wheel to zoom; arrows, + and −. */
+/**
+ * Drag or scroll sideways to pan; pinch or Ctrl and the wheel to zoom; arrows, + and −.
+ * @param {HTMLElement} canvas @param {Viewer} viewer
+ */
 export function steerTraces(canvas, viewer) {
   const fingers = new Map();
   const spread = () => Math.max(...fingers.values()) - Math.min(...fingers.values());
@@ -24,14 +32,20 @@ export function steerTraces(canvas, viewer) {
     else if (before > 0 && spread() > 0) viewer.zoom(before / spread());
   });
 
-  canvas.addEventListener("wheel", (event) => {
-    const sideways = event.shiftKey ? event.deltaY || event.deltaX : event.deltaX;
-    if (event.ctrlKey) viewer.zoom(Math.exp(event.deltaY / 300), along(canvas, event));
-    else if (Math.abs(sideways) >= Math.abs(event.deltaY)) viewer.pan(sideways / canvas.clientWidth);
-    else return; // the page scrolls
-    event.preventDefault();
-  }, { passive: false });
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      const sideways = event.shiftKey ? event.deltaY || event.deltaX : event.deltaX;
+      if (event.ctrlKey) viewer.zoom(Math.exp(event.deltaY / 300), along(canvas, event));
+      else if (Math.abs(sideways) >= Math.abs(event.deltaY))
+        viewer.pan(sideways / canvas.clientWidth);
+      else return; // the page scrolls
+      event.preventDefault();
+    },
+    { passive: false },
+  );
 
+  /** @type {Record<string, () => void>} */
   const keys = {
     ArrowLeft: () => viewer.pan(-0.25),
     ArrowRight: () => viewer.pan(0.25),
@@ -49,7 +63,7 @@ export function steerTraces(canvas, viewer) {
   });
 }
 
-/** Click or drag to move the view there. */
+/** Click or drag to move the view there. @param {HTMLElement} canvas @param {Viewer} viewer */
 export function steerTimeline(canvas, viewer) {
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);

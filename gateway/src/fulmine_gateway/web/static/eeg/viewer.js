@@ -1,8 +1,6 @@
-// One recording on screen: which part is in view, and the controls that move it.
+// A recording on two canvases, and which part of it is in view.
 
-import { apiUrl } from "../api.js";
-import { fill, h } from "../dom.js";
-import { clock } from "../format.js";
+import { h } from "../dom.js";
 import { drawTimeline, drawTraces } from "./draw.js";
 import { steerTimeline, steerTraces } from "./gestures.js";
 import { Samples } from "./samples.js";
@@ -14,159 +12,179 @@ const FRAME_MS = 40;
 const GLIDE_S = 1;
 const MAX_LAG_S = 4;
 
+/** How much of the view lies before a time that is opened. */
+export const LEAD = 0.25;
+
+/** @param {number} value @param {number} low @param {number} high */
 const clamp = (value, low, high) => Math.max(Math.min(value, high), low);
 
-function stepper(output, [lessLabel, less], [moreLabel, more]) {
-  const button = (label, onclick, sign) => h("button", { "aria-label": label, title: label, onclick }, sign);
-  return h("span", { class: "stepper" }, button(lessLabel, less, "−"), output, button(moreLabel, more, "+"));
-}
-
-export class Viewer {
-  #span = matchMedia("(max-width: 40rem)").matches ? 5 : 10;
-  #scale = 400;
-  #start = 0;
-  #isLive = true;
-  #timer = null;
+/** Sends "draw" after each picture, and "steer" when someone has changed the view. */
+export class Viewer extends EventTarget {
+  traces = h("canvas", { class: "traces", tabindex: 0, role: "img" });
+  timeline = h("canvas", { class: "timeline", role: "img" });
+  isLive = true;
+  start = 0;
+  /** The time that was opened. Zooming keeps it in its place. */
+  #anchor = Number.NaN;
+  /** @type {number | undefined} */
+  #timer;
   #drawnAt = 0;
-  #outline;
+  #signal;
   #samples;
 
-  #traces = h("canvas", { class: "traces", tabindex: 0, role: "img" });
-  #timeline = h("canvas", { class: "timeline", role: "img" });
-  #facts = h("span", { class: "muted" });
-  #mark = h("span", { class: "badge", "data-state": "seizure" }, "seizure");
-  #spanText = h("output");
-  #scaleText = h("output");
-  #liveButton = h("button", { onclick: () => this.followLive(!this.#isLive) }, "Live");
-  #resizing = new ResizeObserver(() => this.#schedule());
-
-  /** Opens at `time` seconds, or at the live end if that is NaN. */
-  constructor(path, outline, time) {
-    this.path = path;
-    this.#outline = outline;
-    this.#samples = new Samples(path, () => this.#schedule());
+  /**
+   * @param {string} path the stream's @param {Api.Outline} outline
+   * @param {{span: number, scale: number}} look @param {AbortSignal} signal
+   */
+  constructor(path, outline, { span, scale }, signal) {
+    super();
+    this.outline = outline;
+    this.span = span;
+    this.scale = scale;
+    this.#signal = signal;
+    this.#samples = new Samples(path, () => this.redraw());
+    this.amplify(1);
     this.zoom(1);
-    if (Number.isFinite(time)) this.#moveTo(time - this.#span / 4);
-    else this.#start = this.#lastStart;
-    steerTraces(this.#traces, this);
-    steerTimeline(this.#timeline, this);
-    this.#resizing.observe(this.#traces);
-    const controls = h(
-      "div",
-      { class: "row push" },
-      stepper(this.#spanText, ["Zoom out", () => this.zoom(2)], ["Zoom in", () => this.zoom(0.5)]),
-      stepper(this.#scaleText, ["Smaller traces", () => this.amplify(2)], ["Larger traces", () => this.amplify(0.5)]),
-      h("button", { onclick: () => this.#nextSeizure() }, "Next seizure"),
-      this.#liveButton,
-      h("a", { class: "button", href: apiUrl(`${path}/eeg.edf`) }, "Export EDF"),
-    );
-    const head = h("div", { class: "row" }, h("h2", {}, "EEG"), this.#facts, this.#mark, controls);
-    this.elements = [head, this.#traces, this.#timeline];
+    this.start = this.#lastStart;
+    steerTraces(this.traces, this);
+    steerTimeline(this.timeline, this);
+    const resizing = new ResizeObserver(() => this.redraw());
+    resizing.observe(this.traces);
+    signal.addEventListener("abort", () => resizing.disconnect());
   }
 
-  close() {
-    this.#resizing.disconnect();
-    clearTimeout(this.#timer);
-    this.#timer = "closed";
+  get path() {
+    return this.#samples.path;
   }
 
-  update(outline) {
-    this.#outline = outline;
+  /** The samples in view. */
+  get #range() {
+    const { rate_hz: rate, first_sample, end_sample } = this.outline;
+    const first = Math.max(Math.ceil(this.start * rate), first_sample);
+    return { first, end: Math.min(Math.ceil((this.start + this.span) * rate), end_sample) };
+  }
+
+  /** Why samples in view are not loaded. */
+  get fault() {
+    return this.#samples.fault(this.#range.first, this.#range.end);
+  }
+
+  /** Take news of this stream, or go to another's end. @param {string} path @param {Api.Outline} outline */
+  update(path, outline) {
+    this.outline = outline;
+    if (path !== this.path) {
+      this.#samples = new Samples(path, () => this.redraw());
+      this.zoom(1);
+      this.start = this.#lastStart;
+    }
     this.#samples.invalidate();
-    this.#schedule();
+    this.redraw();
   }
 
-  /** Move by a fraction of the view's width. */
+  /** Those of `spans` that are at least partly in view. @param {Api.Span[]} spans */
+  inView(spans) {
+    return spans.filter(([from, to]) => from < this.start + this.span && to > this.start);
+  }
+
+  /** @param {number} time */
+  open(time) {
+    this.#moveTo(time - this.span * LEAD);
+    this.#anchor = time;
+  }
+
+  /** Move by a fraction of the view's width. @param {number} fraction */
   pan(fraction) {
-    if (fraction) this.#moveTo(this.#start + fraction * this.#span);
+    if (fraction) this.#moveTo(this.start + fraction * this.span);
   }
 
-  /** Centre the view at a fraction of the whole recording. */
+  /** Centre the view at a fraction of the whole recording. @param {number} fraction */
   jump(fraction) {
-    this.#moveTo(this.#whole.start + fraction * this.#whole.span - this.#span / 2);
+    this.#moveTo(this.#whole.start + fraction * this.#whole.span - this.span / 2);
   }
 
-  /** Widen the view by `factor`, keeping still what is at the fraction `pivot` of its width. */
-  zoom(factor, pivot = 0.5) {
-    const widest = MAX_SAMPLES_IN_VIEW / this.#outline.rate_hz;
-    const span = Math.min(Math.max(this.#span * factor, MIN_SPAN_S), widest);
-    const start = this.#start + (this.#span - span) * (this.#isLive ? 1 : pivot);
-    this.#span = span;
-    this.#start = clamp(start, this.#whole.start, this.#lastStart);
-    this.#schedule();
+  /**
+   * Widen the view by `factor`, keeping still what is at the fraction `pivot` of its width.
+   * @param {number} factor
+   */
+  zoom(factor, pivot = this.#pivot) {
+    const widest = MAX_SAMPLES_IN_VIEW / this.outline.rate_hz;
+    const span = Math.min(Math.max(this.span * factor, MIN_SPAN_S), widest);
+    const start = this.start + (this.span - span) * (this.isLive ? 1 : pivot);
+    this.span = span;
+    this.start = clamp(start, this.#whole.start, this.#lastStart);
+    this.#steered();
   }
 
+  /** @param {number} factor */
   amplify(factor) {
-    this.#scale = clamp(this.#scale * factor, 6.25, 25600);
-    this.#schedule();
+    this.scale = clamp(this.scale * factor, 6.25, 25600);
+    this.#steered();
   }
 
+  /** @param {boolean} isLive */
   followLive(isLive) {
-    this.#isLive = isLive;
-    if (isLive) this.#start = this.#lastStart;
-    this.#schedule();
+    this.isLive = isLive;
+    this.#anchor = Number.NaN;
+    if (isLive) this.start = this.#lastStart;
+    this.#steered();
+  }
+
+  nextSeizure() {
+    const { events } = this.outline;
+    const next = events.find(([from]) => from > this.start + this.span) ?? events[0];
+    if (next) this.open(next[0]);
+  }
+
+  redraw() {
+    if (this.#signal.aborted) return;
+    const wait = this.#drawnAt + FRAME_MS - performance.now();
+    this.#timer ??= setTimeout(() => this.#draw(), wait);
   }
 
   get #whole() {
-    const { first_sample: first, end_sample: end, rate_hz: rate } = this.#outline;
+    const { first_sample: first, end_sample: end, rate_hz: rate } = this.outline;
     return { start: first / rate, span: (end - first) / rate };
   }
 
   get #lastStart() {
-    return this.#whole.start + Math.max(this.#whole.span - this.#span, 0);
+    return this.#whole.start + Math.max(this.#whole.span - this.span, 0);
   }
 
-  #nextSeizure() {
-    const { seizures } = this.#outline;
-    const next = seizures.find(([from]) => from > this.#start + this.#span) ?? seizures[0];
-    if (next) this.#moveTo(next[0] - this.#span / 4);
+  /** The time that was opened, or else an onset in view, or else the middle. */
+  get #pivot() {
+    const times = [this.#anchor, ...this.outline.events.map(([onset]) => onset)];
+    const places = times.map((time) => (time - this.start) / this.span);
+    return places.find((place) => place >= 0 && place <= 1) ?? 0.5;
   }
 
+  /** @param {number} start */
   #moveTo(start) {
-    this.#isLive = false;
-    this.#start = clamp(start, this.#whole.start, this.#lastStart);
-    this.#schedule();
+    this.start = clamp(start, this.#whole.start, this.#lastStart);
+    this.followLive(false);
   }
 
-  #schedule() {
-    this.#timer ??= setTimeout(() => {
-      this.#timer = null;
-      if (this.#isLive) this.#glide();
-      this.#draw();
-    }, this.#drawnAt + FRAME_MS - performance.now());
+  #steered() {
+    this.redraw();
+    this.dispatchEvent(new Event("steer"));
   }
 
   #glide() {
-    const lag = this.#lastStart - this.#start;
+    const lag = this.#lastStart - this.start;
     const elapsed = Math.min((performance.now() - this.#drawnAt) / 1000, 0.25);
     const step = elapsed * Math.max(lag / GLIDE_S, 0.5);
     const shouldLeap = lag > MAX_LAG_S || matchMedia("(prefers-reduced-motion)").matches;
-    this.#start = shouldLeap || step >= lag ? this.#lastStart : this.#start + step;
+    this.start = shouldLeap || step >= lag ? this.#lastStart : this.start + step;
   }
 
   #draw() {
-    const [outline, start, span] = [this.#outline, this.#start, this.#span];
-    const first = Math.max(Math.ceil(start * outline.rate_hz), outline.first_sample);
-    const end = Math.min(Math.ceil((start + span) * outline.rate_hz), outline.end_sample);
-    const view = { start, span, first, end, scale: this.#scale };
-    this.#samples.want(first, end);
-    drawTraces(this.#traces, outline, this.#samples, view);
-    drawTimeline(this.#timeline, outline, this.#whole, view);
-    this.#describe();
+    this.#timer = undefined;
+    if (this.isLive) this.#glide();
+    const view = { start: this.start, span: this.span, scale: this.scale, ...this.#range };
+    this.#samples.want(view.first, view.end);
+    drawTraces(this.traces, this.outline, this.#samples, view);
+    drawTimeline(this.timeline, this.outline, this.#whole, view);
     this.#drawnAt = performance.now();
-    if (this.#isLive && start < this.#lastStart) this.#schedule();
-  }
-
-  #describe() {
-    const { channels, rate_hz: rate, components, seizures } = this.#outline;
-    const [start, end] = [this.#start, this.#start + this.#span];
-    const source = components ? `from ${components} components` : "exact";
-    fill(this.#facts, `${channels.length} channels, ${rate} Hz, ${source}`);
-    fill(this.#spanText, `${Number(this.#span.toPrecision(3))} s`);
-    fill(this.#scaleText, `${this.#scale} µV`);
-    this.#mark.hidden = !seizures.some(([from, to]) => from < end && to > start);
-    this.#liveButton.setAttribute("aria-pressed", this.#isLive);
-    this.#traces.ariaLabel = `EEG from ${clock(start)} to ${clock(end)} of ${channels.join(", ")}`;
-    this.#timeline.ariaLabel = `Timeline, seizures: ${seizures.length}`;
+    this.dispatchEvent(new Event("draw"));
+    if (this.isLive && this.start < this.#lastStart) this.redraw();
   }
 }

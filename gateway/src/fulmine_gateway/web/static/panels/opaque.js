@@ -1,22 +1,34 @@
 // Frames that the gateway does not interpret, to download.
 
-import { apiUrl } from "../api.js";
-import { card, h, table } from "../dom.js";
+import { actionButton, download } from "../action.js";
+import { card, table } from "../dom.js";
 import { count, moment } from "../format.js";
-import { follow } from "../live.js";
-import { pager } from "../pager.js";
+import { watch } from "../live.js";
+import { pager, remote } from "../pager.js";
 
-export function mount(page) {
-  const frames = `${page.base}/frames`;
+/** @import { Columns } from "../dom.js" */
+/** @import { DevicePage } from "../views/device.js" */
+
+/** @param {Api.FrameEntry} frame */
+const pathOf = ({ path }) => path;
+
+/** @param {DevicePage} page */
+export function mount({ base, signal }) {
+  const frames = `${base}/frames`;
+  /** @type {Columns<Api.FrameEntry>} */
   const columns = [
     ["Received", ({ received }) => moment(received)],
     ["Number", ({ sequence }) => `${sequence}`, "number"],
     ["Kind", ({ kind }) => kind, "number optional"],
     ["Bytes", ({ length }) => count(length), "number"],
-    ["", ({ path }) => h("a", { href: apiUrl(`${frames}/${path}`) }, "Download"), "number"],
+    ["", ({ path }) => actionButton("Download", () => download(`${frames}/${path}`)), "number"],
   ];
   const query = { opaque: true, order: "newest", limit: 5 };
-  const list = pager(frames, query, (answer) => table(columns, answer.frames, "None has arrived."));
-  follow(page, list.refresh);
+  const list = pager(
+    remote(frames, query, (/** @type {Api.FramePage} */ page) => page.frames),
+    (entries) => table(columns, entries, "None is stored.", pathOf),
+    pathOf,
+  );
+  watch(signal, [base], list.refresh, 2000);
   return card("Opaque frames", list.element);
 }

@@ -3,7 +3,10 @@
 import { get } from "../api.js";
 import { card, fill, h, table } from "../dom.js";
 import { count, moment } from "../format.js";
-import { follow } from "../live.js";
+import { watch } from "../live.js";
+
+/** @import { Columns } from "../dom.js" */
+/** @import { DevicePage } from "../views/device.js" */
 
 const REASONS = {
   format: "Not a frame",
@@ -15,17 +18,23 @@ const REASONS = {
   device: "The device was revoked",
 };
 
+/** @type {Columns<Api.Rejection>} */
 const COLUMNS = [
-  ["Reason", ({ reason }) => REASONS[reason] ?? reason],
+  ["Reason", ({ reason }) => REASONS[reason]],
   ["Last", ({ last_seen }) => moment(last_seen), "optional"],
   ["Messages", ({ frames }) => count(frames), "number"],
 ];
 
-export function mount(page) {
+/** @param {DevicePage} page */
+export function mount({ base, signal, summary }) {
   const content = h("div");
-  follow(page, async ({ rejected }) => {
-    const { rejections } = rejected ? await get(`${page.base}/rejections`) : { rejections: [] };
-    fill(content, table(COLUMNS, rejections, "Nothing was rejected."));
-  });
+
+  async function draw() {
+    /** @type {Api.Rejections | false} */
+    const answer = summary().rejected > 0 && (await get(`${base}/rejections`));
+    fill(content, table(COLUMNS, answer ? answer.rejections : [], "Nothing was rejected."));
+  }
+
+  watch(signal, [base], draw, 2000);
   return card("Rejected", content);
 }

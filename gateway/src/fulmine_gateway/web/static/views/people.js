@@ -1,62 +1,69 @@
-// Enrolling the people whom the gateway recognises, and deleting them.
+// The people whom the gateway recognises, and enrolling one.
 
-import { apiUrl, get, post, request } from "../api.js";
-import { card, h, toast } from "../dom.js";
+import { actionForm } from "../action.js";
+import { get, source } from "../api.js";
+import { ask } from "../dialog.js";
+import { card, field, h, note } from "../dom.js";
+import { some } from "../format.js";
+import { watch } from "../live.js";
+import { local, pager } from "../pager.js";
+import { addPhotos, personPath, portraitPath } from "../people.js";
+
+/** @import { Visit } from "../main.js" */
 
 export const path = /^\/people$/;
-export const link = ["People", "#/people"];
+export const tab = ["People", "#/people"];
 
-const pathOf = (name) => `people/${encodeURIComponent(name)}`;
+/** @param {string} name */
+const folded = (name) => name.normalize().trim().replace(/\s+/g, " ").toLowerCase();
 
-export function mount() {
-  const list = h("div", { class: "gallery" });
-  const outcome = h("p", { class: "muted", role: "status" });
-  const name = h("input", { "aria-label": "Name", placeholder: "Name", required: "", maxlength: 80, pattern: "[^\\/]+" });
-  const photos = h("input", { "aria-label": "Photos", type: "file", accept: "image/*", multiple: "", required: "" });
-  const submit = h("button", {}, "Enrol");
-  const complain = (error) => toast(error.message);
+/** @param {Api.PersonEntry} person */
+const thumbnail = ({ name, portraits, portrait_ids: [first] }) =>
+  h(
+    "a",
+    { class: "face", "data-key": name, href: `#/${personPath(name)}` },
+    h("img", { src: source(portraitPath(name, first)), alt: "" }),
+    h("b", {}, name),
+    h("small", { class: "muted" }, some(portraits, "portrait")),
+  );
 
-  async function refresh() {
-    const { people } = await get("people");
-    list.replaceChildren(...people.map(figure));
-    if (!people.length) list.append(h("p", { class: "muted" }, "Nobody yet."));
-  }
+/** @param {Visit} visit */
+export function mount({ signal }) {
+  /** @type {Api.PersonEntry[]} */
+  let people = [];
+  const rule = {
+    pattern: "[^\\/]*[\\p{L}\\p{N}][^\\/]*",
+    title: "A letter or digit, and no slash",
+  };
+  const name = h("input", { required: "", maxlength: 80, ...rule });
+  const photos = h("input", { type: "file", accept: "image/*", multiple: "", required: "" });
 
-  function figure(person) {
-    async function erase() {
-      if (!confirm(`Delete ${person.name}, and every stored frame that shows them?`)) return;
-      const { frames, damaged } = await (await request(apiUrl(pathOf(person.name)), { method: "DELETE" })).json();
-      const skipped = damaged ? ` Skipped damaged frames: ${damaged}.` : "";
-      outcome.textContent = `Deleted ${person.name}; frames: ${frames}.${skipped}`;
-      await refresh();
+  async function enrol() {
+    const known = people.find((person) => folded(person.name) === folded(name.value));
+    if (known) {
+      const advice = note("Someone else needs another name.");
+      const question = `${known.name} is enrolled. Add these photos to them?`;
+      if (!(await ask(question, [advice], { verb: "Add" }))) return;
     }
-    return h(
-      "figure",
-      {},
-      h("img", { src: apiUrl(`${pathOf(person.name)}/portrait`), alt: person.name }),
-      h("figcaption", {}, h("b", {}, person.name), h("small", { class: "muted" }, `Portraits: ${person.portraits}`)),
-      h("button", { class: "bad", onclick: () => erase().catch(complain) }, "Delete"),
-    );
+    const outcome = await addPhotos(name.value.trim(), [...(photos.files ?? [])]);
+    if (outcome) form.reset();
+    return outcome;
   }
 
-  async function enrol(event) {
-    event.preventDefault();
-    submit.disabled = true;
-    const files = [...photos.files];
-    const faults = [];
-    for (const file of files) {
-      await post(`${pathOf(name.value)}/photos`, file).catch((error) =>
-        faults.push(`${file.name}: ${error.message.replace(/^the photo: /, "")}.`),
-      );
-    }
-    outcome.textContent = [`Took ${files.length - faults.length} of ${files.length} photos.`, ...faults].join(" ");
-    if (!faults.length) form.reset();
-    submit.disabled = false;
-    await refresh().catch(complain);
-  }
-
-  const form = h("form", { class: "row", onsubmit: enrol }, name, photos, submit);
-  const hint = h("p", { class: "muted" }, "Each photo shows one face, from the front. Only the face is kept.");
-  refresh().catch(complain);
-  return [h("h1", {}, "People"), card("Enrol a person", hint, form, outcome), card("Enrolled", list)];
+  const form = actionForm("Enrol", enrol, field("Name", name), field("Photos", photos));
+  const list = pager(
+    local(48, () => people),
+    (shown) =>
+      shown.length ? h("div", { class: "gallery" }, shown.map(thumbnail)) : note("Nobody yet."),
+  );
+  watch(signal, ["people"], async () => {
+    ({ people } = await get("people"));
+    await list.refresh();
+  });
+  const hint = note("Each photo shows one face, from the front. Only the face is kept.");
+  return [
+    h("h1", {}, "People"),
+    card("Enrol a person", hint, form),
+    card("Enrolled", list.element),
+  ];
 }

@@ -1,0 +1,1 @@
+"""The dashboard in Chromium. It is a package so that its modules share one browser."""

@@ -1,0 +1,89 @@
+"""The dashboard as an operator meets it: with a mouse, on a phone, or by keyboard alone."""
+
+import re
+
+from playwright.sync_api import expect
+
+LAPTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+_HIDE = """hidden => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+class Window:
+    """A Playwright page, and a few more verbs."""
+
+    def __init__(self, page, url, manner):
+        self.page, self.url, self.manner = page, url, manner
+
+    def __getattr__(self, name):
+        return getattr(self.page, name)
+
+    def visit(self, path):
+        self.page.goto(f"{self.url}/#/{path}")
+
+    def card(self, name):
+        return self.page.get_by_role("region", name=name, exact=True)
+
+    def button(self, name, within=None):
+        return (within or self.page).get_by_role("button", name=name, exact=True)
+
+    def use(self, control):
+        """Activate a control, or the button of this name."""
+        control = self.button(control) if isinstance(control, str) else control
+        expect(control).to_be_enabled()
+        self.check_width()
+        if self.manner != "keyboard":
+            (control.tap if self.manner == "phone" else control.click)()
+            return
+        self.reach(control)
+        self.page.keyboard.press(
+            "Space" if control.get_attribute("type") == "checkbox" else "Enter"
+        )
+
+    def use_twice(self, control):
+        """As an impatient hand does."""
+        if self.manner != "keyboard":
+            control.dblclick()
+            return
+        self.use(control)
+        self.page.keyboard.press("Enter")
+
+    def reach(self, control):
+        """Move the focus to a control with Tab."""
+        for _ in range(200):
+            if control.evaluate("element => element === document.activeElement"):
+                return
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"Tab does not reach {control}")
+
+    def answer(self, verb, word=None):
+        dialog = self.page.get_by_role("dialog")
+        if word:
+            dialog.get_by_role("textbox").fill(word)
+        self.use(self.button(verb, dialog))
+
+    def download(self, control):
+        with self.page.expect_download() as started:
+            self.use(control)
+        return started.value.path()
+
+    def set_hidden(self, hidden):
+        self.page.evaluate(_HIDE, hidden)
+
+    def expect_outcome(self, kind, text):
+        expect(self.page.locator(f"#outcome .{kind}")).to_contain_text(text)
+
+    def expect_connection(self, state):
+        expect(self.page.locator("#connection")).to_have_text(state)
+
+    def expect_view(self, text):
+        label = re.compile(f"^EEG from {text}")
+        expect(self.page.locator(".traces")).to_have_attribute("aria-label", label)
+
+    def check_width(self):
+        width = self.page.evaluate("document.documentElement.scrollWidth")
+        assert width <= self.page.viewport_size["width"]
