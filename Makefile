@@ -8,12 +8,14 @@ UV := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --
 CORE := $(shell find src/CMakeLists.txt core/CMakeLists.txt core/include core/src regs/include -type f)
 PYTEST := $(BIN)/pytest
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
+BIOME := npx --yes @biomejs/biome@2.6.12
+TSC := npx --yes --package typescript@7.1.2 tsc
 tracked = git ls-files -z $(1) | xargs -0 -r
 
 PACKAGES := $(addprefix packages-,emulators run dev arm compose)
 
-.PHONY: demo emulators setup setup-dev test test-core test-arm test-compose quick soak lint format regs \
-	figures clean $(PACKAGES)
+.PHONY: demo emulators setup setup-dev test test-core test-arm test-compose quick soak lint \
+	lint-dashboard format regs figures clean $(PACKAGES)
 .NOTPARALLEL:
 
 demo: packages-run .venv/installed
@@ -51,7 +53,7 @@ test-arm: packages-arm
 		-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_C_FLAGS=-Werror
 	cmake --build build/core-aarch64
 
-lint: packages-dev .venv/installed-dev
+lint: packages-dev .venv/installed-dev lint-dashboard
 	$(BIN)/python -m regs.generate --check
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -61,7 +63,13 @@ lint: packages-dev .venv/installed-dev
 	$(BIN)/python renode/format.py --verify-no-changes
 	git grep -z -l -I -E '^#!.*\b(ba)?sh$$' | xargs -0 -r shellcheck
 
+lint-dashboard: packages-dev .venv/installed-dev
+	cd gateway && $(BIOME) ci --error-on-warnings
+	mkdir -p build && $(BIN)/python gateway/api_types.py > build/api.d.ts
+	$(TSC) --project gateway
+
 format: .venv/installed-dev
+	cd gateway && $(BIOME) check --write
 	$(BIN)/ruff format
 	$(call tracked,'*.c' '*.h') clang-format -i
 	$(BIN)/python renode/format.py
