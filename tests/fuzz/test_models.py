@@ -24,7 +24,7 @@ from support.operators import BLOCKS, compiled_block
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-QUICK_BLOCKS = ["feature pyramid", "swish and gates", "old attributes"]
+QUICK_BLOCKS = ["feature pyramid", "swish and gates", "quantised"]
 QUICK_NETWORKS = ["shortcuts", "reshapes", "short signal", "groups on the cores", "same padding"]
 
 

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from fulmine.nn.program import Curve, Engine
+from fulmine.nn.compiler import compile_network
+from fulmine.nn.program import Curve, Engine, Exactness
 from fulmine.nn.reference import Reference
 from support.firmware import EMULATORS
 from support.networks import Case, run_cases
@@ -47,3 +48,16 @@ def test_a_channels_last_network_moves_no_data():
 def test_a_hard_swish_that_is_spelt_out_takes_no_layer():
     first, second, *_ = compiled_block("mobilenet v3").layers
     assert (first.curve, second.curve, second.groups) == (Curve.TABLE, Curve.TABLE, 24)
+
+
+def test_a_quantised_file_keeps_its_own_integers():
+    net, model = BLOCKS["quantised"]()
+    inputs = 2 * net.inputs(4)
+    (expected, _), program = on_onnx_runtime(model, inputs), compiled_block("quantised")
+    (found, _) = on_the_host(program, inputs)
+    assert abs(found - expected).max() <= program.output_step
+    assert {layer.exactness for layer in program.layers} == {Exactness.EXACT, Exactness.OF_BYTES}
+
+    finer = compile_network(model, exactly=False).program
+    assert not any(layer.exactness for layer in finer.layers)
+    assert 0.001 < errors(on_the_host(finer, inputs)[:1], [expected])[0] < 0.03

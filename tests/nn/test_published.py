@@ -37,23 +37,22 @@ def compared(path, inputs, calibration=None):
 
 
 @pytest.mark.parametrize(
-    ("name", "side", "white", "share"),
+    ("name", "side", "white"),
     [
-        ("vww_int8.tflite", 96, 1, 0.95),
-        ("resnet8_float.tflite", 32, 255, 0.95),
-        ("resnet8_nhwc.onnx", 32, 255, 0.95),
-        ("resnet8_int8.tflite", 32, 255, 0.85),
-        ("resnet8_qdq.onnx", 32, 255, 0.85),
+        ("vww_int8.tflite", 96, 1),
+        ("resnet8_float.tflite", 32, 255),
+        ("resnet8_nhwc.onnx", 32, 255),
+        ("resnet8_int8.tflite", 32, 255),
+        ("resnet8_qdq.onnx", 32, 255),
     ],
 )
-def test_a_classifier_of_photos_agrees_with_its_runtime(name, side, white, share, data):
+def test_a_classifier_of_photos_agrees_with_its_runtime(name, side, white, data):
     inputs = pictures(data("faces/photos-noface"), side) * (white / 255)
     inputs = inputs.transpose(0, 3, 1, 2) if "qdq" in name else inputs
     is_quantised = "int8" in name or "qdq" in name
     typical = None if is_quantised else pictures(data("faces/photos-empty"), side)
     (found,), (expected,) = compared(data(f"models/{name}"), inputs, typical)
-    print(name, (found.argmax(1) == expected.argmax(1)).sum(), errors([found], [expected]))
-    assert (found.argmax(1) == expected.argmax(1)).mean() >= share
+    assert (found.argmax(1) == expected.argmax(1)).mean() >= 0.95
 
 
 def test_the_anomaly_detector_agrees_with_litert(data):
@@ -70,7 +69,6 @@ def test_eegnet_agrees_with_onnx_runtime(data):
 def test_yunets_twelve_outputs_agree_with_onnx_runtime(data):
     faces = pictures(data("faces/photos-face"), 320, 8).transpose(0, 3, 1, 2)
     found, expected = compared(data("models/yunet.onnx"), faces[:4], faces[4:])
-    print(errors(found, expected), [e.max() for e in expected])
     for ours, theirs in zip(found, expected, strict=True):
         # At a scale that has no face, the scores are under one count.
         assert np.sqrt(np.mean((ours - theirs) ** 2)) < 0.05 * np.sqrt(np.mean(theirs**2)) + 2e-5

@@ -155,8 +155,8 @@ def test_a_quantised_filter_needs_no_calibration_and_saturates_alike(
     (found,), (expected,) = on_the_host(program, inputs), on_litert(file, inputs)
     assert expected.max() == pytest.approx(255 * 0.015)
     assert errors([found], [expected])[0] < 0.015
-    if type_ == "int8":  # whose weights stay as they are, so that only the last rounding differs
-        assert abs(found - expected).max() < 0.65 * 0.015
+    if type_ == "int8":  # whose weights fit the chip's
+        assert found == pytest.approx(expected, abs=program.output_step)
 
 
 def test_an_unsupported_operator_is_called_by_its_own_name(tmp_path):

@@ -34,7 +34,7 @@ def block(*shape, opset=17, name=None):
 @cache
 def compiled_block(name):
     net, model = BLOCKS[name]()
-    return compile_network(model, 16, list(net.inputs(8))).program
+    return compile_network(model, 8 if name == "quantised" else 16, list(net.inputs(8))).program
 
 
 def number(value):
@@ -167,3 +167,31 @@ def old_attributes(net):
     net.add(
         "LogSoftmax", net.add("Unsqueeze", net.add("ReduceMean", x, axes=[3], keepdims=0), axes=[3])
     )
+
+
+@block(5, 11, 9)
+def quantised(net):
+    def rounded(x, step, zero):
+        grid = number(step), np.array(zero, np.int8)
+        return net.add("DequantizeLinear", net.add("QuantizeLinear", x, *grid), *grid)
+
+    def conv(x, step, inputs, outputs, size, group=1):
+        shape = (outputs, inputs // group, size, size)
+        counts = net.random.integers(-100, 101, shape).astype(np.int8)
+        scale = 0.0173 / np.prod(shape[1:]) ** 0.5
+        weights = net.add("DequantizeLinear", counts, number(scale))
+        bias = np.float32(net.random.integers(-999, 999, outputs) * scale * step)
+        return net.add("Conv", x, weights, bias, group=group, pads=[size // 2] * 4)
+
+    x = rounded(conv(rounded("input", 0.0311, 3), 0.0311, 5, 6, 3), 0.0137, -128)
+    y = rounded(conv(x, 0.0137, 6, 6, 3, group=6), 0.0191, 20)
+    y = rounded(
+        net.add("Add", rounded(conv(y, 0.0191, 6, 6, 5, group=2), 0.0213, -9), x), 0.0297, -128
+    )
+    x = rounded(
+        net.add("Concat", y, rounded(conv(x, 0.0137, 6, 7, 1), 0.0297, -128), axis=1), 0.0297, -128
+    )
+    x = rounded(net.add("MaxPool", x, kernel_shape=[2, 2], strides=[2, 2]), 0.0297, -128)
+    x = rounded(net.add("Add", x, rounded(net.add("GlobalMaxPool", x), 0.0297, -128)), 0.0533, -128)
+    heads = [rounded(conv(x, 0.0533, 13, 3, 1), 0.0871, 0) for _ in range(2)]
+    return [heads[0], net.add("Sigmoid", heads[1])]

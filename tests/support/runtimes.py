@@ -24,10 +24,9 @@ def on_onnx_runtime(model, inputs):
 
 def on_litert(file, inputs):
     """Likewise, from real values to real values."""
-    from ai_edge_litert.interpreter import Interpreter, OpResolverType
+    from ai_edge_litert.interpreter import Interpreter
 
-    plain = OpResolverType.BUILTIN_WITHOUT_DEFAULT_DELEGATES
-    interpreter = Interpreter(model_content=file, experimental_op_resolver_type=plain)
+    interpreter = Interpreter(model_content=file)
     interpreter.allocate_tensors()
     (source,), results = interpreter.get_input_details(), interpreter.get_output_details()
     rows = [[] for _ in results]

@@ -44,12 +44,12 @@ void fulmine_nn_bend(const struct nn_task *task, int32_t map, int16_t *values, i
 {
 	const struct fulmine_nn_layer *layer = task->step->work->layer;
 	const struct fulmine_nn_scale *curve = task->scales + layer->tile_outputs;
+	int32_t marks = layer->exactness == NN_INEXACT ? task->scales[map].shift >> FINENESS_AT : 0;
 
 	if (layer->curve == NN_SLOPES) {
 		leak(curve[map], values, values + count);
 	} else {
-		look_up((const struct nn_table *)curve, layer->curve_shift,
-			task->scales[map].shift >> FINENESS_AT & MAX_FINENESS, values,
-			values + count);
+		look_up((const struct nn_table *)curve, layer->curve_shift, marks & MAX_FINENESS,
+			values, values + count);
 	}
 }

@@ -139,6 +139,7 @@ static __attribute__((noinline)) void take_patch(struct walk *walk, fulmine_i8x4
 struct product {
 	const fulmine_i8x4 *patches[PIXELS];
 	const fulmine_i8x4 *weights;
+	const struct fulmine_nn_scale *scales;
 	int32_t words;
 	int32_t outputs;
 	int16_t *sums;
@@ -152,7 +153,8 @@ struct product {
 /* Bytes, because there is no instruction for halves by bytes, and weights are not widened. */
 #define ACCUMULATE(pixel, n)                                                                       \
 	low##pixel##n = fulmine_sdotusp_b((fulmine_u8x4)low, w##n, low##pixel##n);                 \
-	high##pixel##n = fulmine_sdotsp_b(high, w##n, high##pixel##n)
+	high##pixel##n =                                                                           \
+		exactness == NN_EXACT_OF_BYTES ? 0 : fulmine_sdotsp_b(high, w##n, high##pixel##n)
 #define ACCUMULATE_ALL(pixel)                                                                      \
 	do {                                                                                       \
 		fulmine_i8x4 low = pixel[0], high = pixel[1];                                      \
@@ -162,10 +164,41 @@ struct product {
 		ACCUMULATE(pixel, 3);                                                              \
 		pixel += 2;                                                                        \
 	} while (0)
-#define START(n) int32_t lowa##n = half, higha##n = 0, lowb##n = half, highb##n = 0
+#define START(n)        int32_t lowa##n = half, higha##n = 0, lowb##n = half, highb##n = 0
+#define WHOLE(pixel, n) ((uint32_t)high##pixel##n * 256 + low##pixel##n)
 #define STORE(n)                                                                                   \
-	store(y + n * area, next, adds, (higha##n + (lowa##n >> 8)) >> shift,                      \
-	      (highb##n + (lowb##n >> 8)) >> shift)
+	if (exactness == NN_INEXACT) {                                                             \
+		store(y + n * area, next, adds, (higha##n + (lowa##n >> 8)) >> shift,              \
+		      (highb##n + (lowb##n >> 8)) >> shift);                                       \
+	} else {                                                                                   \
+		struct factor factor = factor_of(scales[n]);                                       \
+                                                                                                   \
+		y[n * area] = requantised(WHOLE(a, n), factor);                                    \
+		y[n * area + next] = requantised(WHOLE(b, n), factor);                             \
+	}
+
+/* An exact layer's scale, as `requantised` in src/fulmine/nn/exact.py reads it. */
+struct factor {
+	uint32_t bias;
+	int32_t multiplier;
+	int32_t shift;
+	int32_t half;
+};
+
+static inline __attribute__((always_inline)) struct factor factor_of(struct fulmine_nn_scale scale)
+{
+	int32_t shift = scale.shift & 31;
+
+	return (struct factor){scale.bias, scale.multiplier * 65536 + scale.shift - shift, shift,
+			       1u << shift >> 1};
+}
+
+static inline __attribute__((always_inline)) int32_t requantised(uint32_t sum, struct factor factor)
+{
+	uint32_t product = (int64_t)(int32_t)(sum + factor.bias) * factor.multiplier >> 32;
+
+	return fulmine_clip((int32_t)(product + factor.half) >> factor.shift, 16);
+}
 
 static inline __attribute__((always_inline)) void store(int16_t *y, int32_t next, bool adds,
 							int32_t a, int32_t b)
@@ -179,14 +212,15 @@ static inline __attribute__((always_inline)) void store(int16_t *y, int32_t next
 }
 
 /* The inner loop needs every register, so all else is read from `product` when it is needed. */
-static __attribute__((noinline)) void multiply(volatile struct product *product)
+static inline __attribute__((always_inline)) void multiply(volatile struct product *product,
+							   enum nn_exactness exactness)
 {
 	const fulmine_i8x4 *w = product->weights;
 
 	do {
 		const fulmine_i8x4 *a = product->patches[0], *b = product->patches[1];
 		const fulmine_i8x4 *end = w + LANES * product->words;
-		int32_t half = product->half;
+		int32_t half = exactness == NN_INEXACT ? product->half : 0;
 
 		START(0);
 		START(1);
@@ -203,6 +237,7 @@ static __attribute__((noinline)) void multiply(volatile struct product *product)
 		int16_t *y = product->sums;
 		int32_t area = product->area, next = product->next, shift = product->shift;
 		int32_t outputs = product->outputs;
+		const struct fulmine_nn_scale *scales = product->scales;
 		bool adds = product->adds;
 
 		STORE(0);
@@ -220,7 +255,25 @@ static __attribute__((noinline)) void multiply(volatile struct product *product)
 		}
 		product->sums = y + LANES * area;
 		product->outputs = outputs - LANES;
+		if (exactness != NN_INEXACT) {
+			product->scales = scales + LANES;
+		}
 	} while (true);
+}
+
+static void multiply_inexactly(volatile struct product *product)
+{
+	multiply(product, NN_INEXACT);
+}
+
+static void multiply_exactly(volatile struct product *product)
+{
+	multiply(product, NN_EXACT);
+}
+
+static void multiply_bytes(volatile struct product *product)
+{
+	multiply(product, NN_EXACT_OF_BYTES);
 }
 
 /* The harts share blocks of four outputs of two pixels, so that a dense layer keeps all busy. */
@@ -229,6 +282,10 @@ void fulmine_nn_dot(void *argument, unsigned int hart, unsigned int harts)
 	const struct nn_task *task = argument;
 	const struct nn_step *step = task->step;
 	int32_t qf = step->work->layer->qf;
+	int32_t exactness = step->work->layer->exactness;
+	void (*kernel)(volatile struct product *) = exactness == NN_INEXACT ? multiply_inexactly
+						    : exactness == NN_EXACT ? multiply_exactly
+									    : multiply_bytes;
 	int32_t outputs = step->outputs.count / step->groups;
 	int32_t area = step->height * step->width;
 	int32_t blocks = nn_parts(outputs, LANES);
@@ -275,15 +332,18 @@ void fulmine_nn_dot(void *argument, unsigned int hart, unsigned int harts)
 			product.outputs = nn_min(LANES * count, outputs - LANES * block);
 			product.sums = task->sums + (group * outputs + LANES * block) * area +
 				       PIXELS * pair;
-			multiply(&product);
+			product.scales = task->scales + group * outputs + LANES * block;
+			kernel(&product);
 			left -= count;
 		}
 	}
 }
 
 /* One map, from a plane that has its padding. */
-static __attribute__((noinline)) void filter_3x3(const struct nn_step *step, const int16_t *plane,
-						 const int8_t *w, int16_t *y)
+static inline __attribute__((always_inline)) void filter_3x3(const struct nn_step *step,
+							     const int16_t *plane, const int8_t *w,
+							     int16_t *y,
+							     const struct factor *factor)
 {
 	const struct fulmine_nn_layer *layer = step->work->layer;
 	const fulmine_i16x2 top = fulmine_pack(w[1], w[0]), middle = fulmine_pack(w[4], w[3]),
@@ -291,7 +351,7 @@ static __attribute__((noinline)) void filter_3x3(const struct nn_step *step, con
 	const int32_t top_right = w[2], middle_right = w[5], bottom_right = w[8];
 	const int32_t line = step->plane_width, width = step->width;
 	const int32_t across = layer->columns.step, down = layer->rows.step * line;
-	const int32_t qf = layer->qf, half = 1 << qf >> 1;
+	const int32_t qf = layer->qf, half = factor != NULL ? 0 : 1 << qf >> 1;
 	const int16_t *last = y + step->height * width;
 
 	for (int32_t row = 0; y < last; row += down) {
@@ -307,10 +367,26 @@ static __attribute__((noinline)) void filter_3x3(const struct nn_step *step, con
 			sum = fulmine_mac(a[2], top_right, sum);
 			sum = fulmine_mac(b[2], middle_right, sum);
 			sum = fulmine_mac(c[2], bottom_right, sum);
-			*y++ = fulmine_clip(sum >> qf, 16);
+			*y++ = factor != NULL ? requantised(sum, *factor)
+					      : fulmine_clip(sum >> qf, 16);
 			at += across;
 		} while (y != end);
 	}
+}
+
+static __attribute__((noinline)) void
+filter_inexactly(const struct nn_step *step, const int16_t *plane, const int8_t *w, int16_t *y)
+{
+	filter_3x3(step, plane, w, y, NULL);
+}
+
+static __attribute__((noinline)) void filter_exactly(const struct nn_step *step,
+						     const int16_t *plane, const int8_t *w,
+						     int16_t *y, struct fulmine_nn_scale scale)
+{
+	const struct factor factor = factor_of(scale);
+
+	filter_3x3(step, plane, w, y, &factor);
 }
 
 /* Every channel has its padding in the same places, so a hart writes those zeros once. */
@@ -344,9 +420,15 @@ void fulmine_nn_depthwise(void *argument, unsigned int hart, unsigned int harts)
 				nn_cursor_down(&span, &from, 1);
 			}
 		}
-		filter_3x3(step, plane,
-			   (const int8_t *)task->weights +
-				   map * NN_DEPTHWISE_TAPS * NN_DEPTHWISE_TAPS,
-			   task->sums + map * step->height * step->width);
+
+		const int8_t *w =
+			(const int8_t *)task->weights + map * NN_DEPTHWISE_TAPS * NN_DEPTHWISE_TAPS;
+		int16_t *y = task->sums + map * step->height * step->width;
+
+		if (step->work->layer->exactness == NN_INEXACT) {
+			filter_inexactly(step, plane, w, y);
+		} else {
+			filter_exactly(step, plane, w, y, task->scales[map]);
+		}
 	}
 }

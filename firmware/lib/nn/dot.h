@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 /*
  * The engines that use the harts' DSP instructions, with 8-bit weights. A step's sum is exact,
- * and is then rounded and added as one pass of HWCE is.
+ * and is then rounded and added as one pass of HWCE is. An exact layer rounds it to its file's
+ * grid instead.
  */
 #ifndef FULMINE_NN_DOT_H
 #define FULMINE_NN_DOT_H

@@ -60,6 +60,47 @@ static __attribute__((noinline)) void combine_rows(const struct nn_work *work,
 	}
 }
 
+/* The sums are on their file's grid already. Any residual is added before the one rounding. */
+static __attribute__((noinline)) void add_rows(const struct nn_work *work, const int16_t *sums,
+					       const int16_t *other, int16_t *to, int32_t lines)
+{
+	const struct fulmine_nn_layer *layer = work->layer;
+	const int16_t *end = to + lines * layer->columns.length;
+	int32_t sums_low = layer->sums_low, sums_high = layer->sums_high;
+	int32_t low = layer->low, high = layer->high;
+	uint32_t first = layer->sums_multiplier, second = layer->residual_multiplier;
+	int32_t shift = layer->residual_shift;
+	uint32_t half = 1 << shift >> 1;
+
+	if (other != NULL) {
+		for (int32_t stride = !nn_is_vector(work->residual); to < end; other += stride) {
+			int32_t sum = nn_clamp(*sums++, sums_low, sums_high) * first +
+				      *other * second + half;
+
+			*to++ = nn_clamp(sum >> shift, low, high);
+		}
+		return;
+	}
+	if (first == 1 && shift == 0) {
+		int32_t least = nn_clamp(sums_low, low, high),
+			most = nn_clamp(sums_high, low, high);
+
+		for (; to + 3 < end; to += 4, sums += 4) {
+			int32_t a = sums[0], b = sums[1], c = sums[2], d = sums[3];
+
+			to[0] = nn_clamp(a, least, most);
+			to[1] = nn_clamp(b, least, most);
+			to[2] = nn_clamp(c, least, most);
+			to[3] = nn_clamp(d, least, most);
+		}
+	}
+	while (to < end) {
+		int32_t sum = nn_clamp(*sums++, sums_low, sums_high) * first + half;
+
+		*to++ = nn_clamp(sum >> shift, low, high);
+	}
+}
+
 static struct nn_range pool_window(const struct nn_axis *axis, int32_t number)
 {
 	int32_t start = number * axis->pool_stride - axis->pool_pad;
@@ -89,7 +130,7 @@ static int32_t pool_pixel(const struct fulmine_nn_layer *layer, const int16_t *c
 				 ? rows * columns
 				 : layer->rows.pool_size * layer->columns.pool_size;
 	/* The offset keeps the total above zero, so that the division rounds down. */
-	uint32_t total = count * -INT16_MIN + count / 2;
+	uint32_t total = count * -INT16_MIN + (count - (layer->exactness != NN_INEXACT)) / 2;
 
 	for (; corner < end; corner += stride) {
 		for (const int16_t *at = corner; at < corner + columns; at++) {
@@ -160,7 +201,10 @@ void fulmine_nn_finish(void *argument, unsigned int hart, unsigned int harts)
 
 			const int16_t *from = sums + line * layer->rows.skip * step->width;
 
-			if (added.row != NULL && (one_each || layer->combining == NN_MULTIPLY)) {
+			if (layer->exactness != NN_INEXACT) {
+				add_rows(step->work, from, added.row, to.row, lines);
+			} else if (added.row != NULL &&
+				   (one_each || layer->combining == NN_MULTIPLY)) {
 				combine_rows(step->work, task->scales[map], from, added.row, to.row,
 					     lines);
 			} else {

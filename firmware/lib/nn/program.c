@@ -124,7 +124,9 @@ static bool fields_suit(const struct fulmine_nn_layer *layer, int32_t number,
 	       buffer_suits(layer->sums_bytes, MAX_L1) && buffer_suits(layer->slot_bytes, MAX_L1) &&
 	       buffer_suits(layer->l1_offset, MAX_L1 - nn_l1_bytes(layer)) &&
 	       nn_within(layer->qf, 0, MAX_QF) &&
-	       nn_within(layer->residual_multiplier, -INT16_MAX, INT16_MAX) &&
+	       nn_within(layer->exactness, NN_INEXACT, NN_EXACT_OF_BYTES) &&
+	       nn_within(layer->residual_multiplier, -INT16_MAX,
+			 layer->exactness == NN_INEXACT ? INT16_MAX : INT32_MAX) &&
 	       nn_within(layer->residual_shift, 0, MAX_SHIFT) &&
 	       nn_within(layer->combining, NN_ADD, NN_MULTIPLY) &&
 	       nn_within(layer->residual_channel, 0, output->channels - 1) &&
@@ -167,6 +169,10 @@ static bool shapes_suit(const struct nn_work *work)
 		       source->channels * source->height * source->width;
 	}
 	if (layer->engine == NN_DEPTHWISE && layer->groups != source->channels) {
+		return false;
+	}
+	if (layer->exactness != NN_INEXACT && work->filters &&
+	    (!nn_on_dsp(layer) || work->chunks > 1)) {
 		return false;
 	}
 	if (layer->groups == 1) {

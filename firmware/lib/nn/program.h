@@ -43,6 +43,12 @@ enum nn_curve {
 	NN_TABLE,
 };
 
+enum nn_exactness {
+	NN_INEXACT,
+	NN_EXACT,
+	NN_EXACT_OF_BYTES,
+};
+
 enum nn_softmax_kind {
 	NN_NO_SOFTMAX,
 	NN_SOFTMAX,
@@ -149,6 +155,10 @@ struct fulmine_nn_layer {
 	int32_t reach_channels;
 	int32_t reach_rows;
 	int32_t chunk_rows;
+	int32_t exactness;
+	int32_t sums_low;
+	int32_t sums_high;
+	int32_t sums_multiplier;
 	int32_t l1_offset;
 	int32_t keeps_l1;
 };

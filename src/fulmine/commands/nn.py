@@ -28,6 +28,10 @@ def compile_(
     sample_step: Annotated[
         float | None, typer.Option(help="The input's value for one count of the ADC.")
     ] = None,
+    exact: Annotated[
+        bool,
+        typer.Option(help="Round as an 8-bit file does. Otherwise keep 16 bits, and use HWCE."),
+    ] = True,
     labels: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The classes' names, one a line.")
     ] = None,
@@ -55,6 +59,7 @@ def compile_(
         deviation=_numbers("--std", std),
         sample_step=sample_step,
         names=listing.read_labels(labels) if labels else (),
+        exactly=exact,
         say=say,
     )
     file = compiled.program.to_model(model_version).to_bytes()

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from fulmine.nn import rewrites, views
-from fulmine.nn.graph import Array, Network, Node, Pool, Result
+from fulmine.nn.graph import Array, Grid, Network, Node, Pool, Result
 from fulmine.nn.program import SCRATCH_BYTES, STAGE_BYTES, Interface, Pooling, Softmax
 from fulmine.nn.views import Effort, Maps, UnsupportedError, Value
 
@@ -128,7 +128,7 @@ class Builder:
             return x
         x = self._open(x, lambda node: node.is_linear)
         x.node.gain, x.node.bias = x.node.gain * gains, x.node.bias * gains + biases
-        x.node.limits = None
+        x.node.limits = x.node.sums_grid = x.node.file_step = None
         return x
 
     def combine(self, x: Value, y: Value, multiplies: bool = False) -> Value:
@@ -145,7 +145,7 @@ class Builder:
         index.ravel()[x.index] = y.index
         one_each = (index == index[:, :1, :1]).all()
         x.node.residual = self._store(y.node, index[:, :1, :1] if one_each else index)
-        x.node.multiplies, x.node.limits = multiplies, None
+        x.node.multiplies, x.node.limits, x.node.file_step = multiplies, None, None
         self._nodes.remove(x.node)
         self._nodes.append(x.node)
         return x
@@ -176,7 +176,7 @@ class Builder:
         return x
 
     def quantised(self, x: Value, step: float, low: float, high: float) -> Value:
-        """The file rounds the value to integers of this step and range. The chip keeps more bits.
+        """The file rounds the value to integers of this step and range. The chip may keep more.
 
         A range that starts at zero stands for a ReLU. Its other ends are only where values
         saturate, which is left out where it would take a layer of its own.
@@ -185,13 +185,18 @@ class Builder:
             raise UnsupportedError(f"has a scale of {step:g}")
         if not x.node.source and (x.exclusive or len(self._nodes) == 1):
             self._interface = replace(self._interface, step=step, low=low, high=high)
-            x.node.limits = low, high
+            x.node.limits, x.node.file_step = (low, high), step
             return x
         self._is_quantised = True
         x = self.clip(x, 0, math.inf) if low == 0 else x
         if _is_open(x, _can_clip):
             least, most = x.node.limits or (low, high)
             x.node.limits = max(low, least), min(high, most)
+        if _is_open(x, lambda node: not node.bends):
+            node = x.node
+            node.file_step = step
+            if node.weights is not None and not (node.residual or node.pool or node.sums_grid):
+                node.sums_grid = Grid(step, round(low / step), round(high / step))
         return x
 
     def bend(self, x: Value, curve: Callable[[Array], Array]) -> Value:
@@ -226,6 +231,7 @@ class Builder:
             if closed or not maps.exclusive or not pool.is_small:
                 maps = Maps(self._take(Node(self.name, node.result, node)), True, maps.turned)
             maps.node.pool = pool
+            maps.node.file_step = maps.node.file_step if kind == Pooling.MAX else None
         return maps.shown((*x.shape[:2], *result))
 
     def reduce(self, x: Value, kind: Pooling, axes: Sequence[int]) -> Value:

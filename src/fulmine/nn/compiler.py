@@ -3,13 +3,14 @@
 import math
 import random
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import onnx
 
-from fulmine.nn import cost, formats, samples, soundness
+from fulmine.nn import cost, exact, formats, samples, soundness
 from fulmine.nn.graph import Array, Network, Shape
 from fulmine.nn.photos import takes_photos
 from fulmine.nn.plan import Plan, plan
@@ -59,6 +60,7 @@ def compile_network(
     deviation: Sequence[float] | None = None,
     sample_step: float | None = None,
     names: Sequence[str] = (),
+    exactly: bool = True,
     say: Callable[[str], None] = lambda note: None,
 ) -> Compiled:
     """Raises InputError for a network that the chip cannot run. `say` gets notes for the user."""
@@ -74,7 +76,7 @@ def compile_network(
         raise InputError("--std must be above 0")
     if sample_step is not None and not 1e-30 < sample_step < 1e30:
         raise InputError("--sample-step must be a number above 0")
-    planned = plan(network, bits)
+    network, planned = _planned(network, bits, exactly)
     interface, pixel_range = network.interface, (0.0, 1.0)
     if mean is not None or deviation is not None:
         # The user's values are then not the ones that the file's integers stand for.
@@ -84,7 +86,8 @@ def compile_network(
         if samples.takes_photos(shape):
             ends = f"{interface.low:.4g} for black and {interface.high:.4g} for white"
             say(f"Photos will span the file's range, {ends}. --mean and --std set another.")
-    is_typical = calibration is not None or not (network.is_quantised and interface.step)
+    has_ranges = interface.step and (network.is_quantised or not samples.takes_photos(shape))
+    is_typical = calibration is not None or not has_ranges
     if is_typical:
         inputs = _calibration(network, calibration, say)
     else:
@@ -104,9 +107,19 @@ def compile_network(
 
     if bits == 4:
         say("Warning: 4-bit weights ruin a network that was not trained for them.")
-    if (error := max(errors[output.tensor - 1] for output in program.outputs)) > _WORRYING_ERROR:
+    error = max(errors[output.tensor - 1] for output in program.outputs)
+    if any(layer.exactness for layer in program.layers):
+        say("Every layer rounds as the file does, so the table's error is the file's own.")
+    elif error > _WORRYING_ERROR:
         say(f"Warning: the outputs differ from the float network's by {error:.0%}.")
     return Compiled(program, _reports(network, planned, program, errors))
+
+
+def _planned(network: Network, bits: int, exactly: bool) -> tuple[Network, Plan]:
+    if exactly and bits == 8 and (marked := exact.marked(network)):
+        with suppress(InputError):  # An exact layer needs all of a sum's weights at once.
+            return marked, plan(marked, bits)
+    return network, plan(network, bits)
 
 
 def _reports(

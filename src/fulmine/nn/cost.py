@@ -17,6 +17,7 @@ from fulmine.nn.program import (
     Combining,
     Curve,
     Engine,
+    Exactness,
     Layer,
     Memory,
     Mode,
@@ -55,6 +56,7 @@ _TURN_LOOK, _TURN_PIXEL = 20, 45
 _EXPAND_ZERO, _EXPAND_TAP = 2.2, 6
 _CORE_TAP, _CORE_PASS = 30, 22
 _DOT_WORD, _DOT_BLOCK = 30, 110
+_DOT_BYTES_WORD, _EXACT_BLOCK, _EXACT_PIXEL, _CLIP_PIXEL, _ADD_PIXEL = 19, 90, 6, 7, 21
 _PATCH, _PATCH_VALUE, _PATCH_ROW, _PATCH_RUN = 150, 7.5, 61, 41
 _DEPTHWISE_PIXEL, _DEPTHWISE_INPUT, _DEPTHWISE_ROW, _DEPTHWISE_MAP = 26, 2.9, 24, 130
 _SCALE_PIXEL, _RESIDUAL_PIXEL, _SCALE_RUN, _SCALE_MAP = 9.4, 7.5, 96, 160
@@ -217,7 +219,9 @@ def _on_harts(layer: Layer, source: Tensor, step: _Step) -> tuple[float, float]:
     if layer.engine == Engine.DOT:
         pairs = step.groups * math.ceil(area / DOT_PIXELS)
         blocks = pairs * math.ceil(step.outputs / step.groups / DOT_LANES)
-        block = math.ceil(step.inputs * taps / DOT_LANES) * _DOT_WORD + _DOT_BLOCK
+        word = _DOT_BYTES_WORD if layer.exactness == Exactness.OF_BYTES else _DOT_WORD
+        block = math.ceil(step.inputs * taps / DOT_LANES) * word + _DOT_BLOCK
+        block += _EXACT_BLOCK * bool(layer.exactness)
         runs = taps * math.ceil(step.inputs / source.brick_channels) if step.inputs > 1 else 0
         patch = step.inputs * taps * _PATCH_VALUE + runs * _PATCH_RUN + rows.taps * _PATCH_ROW
         patches = (patch + _PATCH) * min(area, DOT_PIXELS)
@@ -227,7 +231,11 @@ def _on_harts(layer: Layer, source: Tensor, step: _Step) -> tuple[float, float]:
     if layer.engine == Engine.DEPTHWISE:
         lines = min((step.height - 1) * rows.step + rows.taps, source.height)
         copying = lines * (source.width * _DEPTHWISE_INPUT + _DEPTHWISE_ROW)
-        each = area * _DEPTHWISE_PIXEL + copying + _DEPTHWISE_MAP
+        each = (
+            area * (_DEPTHWISE_PIXEL + _EXACT_PIXEL * bool(layer.exactness))
+            + copying
+            + _DEPTHWISE_MAP
+        )
     else:
         each = step.inputs * layer.planes * area * (_CORE_PASS + (taps > 1) * taps * _CORE_TAP)
     return step.outputs * each, _shared(step.outputs, each)
@@ -258,6 +266,8 @@ def _finishing(layer: Layer, operands: Operands, step: _Step) -> float:
     pixel = _SCALE_PIXEL + {Curve.SLOPES: _SLOPE_PIXEL, Curve.TABLE: _TABLE_PIXEL}.get(
         Curve(layer.curve), 0
     )
+    if layer.exactness:
+        pixel += (_ADD_PIXEL - _RESIDUAL_PIXEL if residual else _CLIP_PIXEL) - _SCALE_PIXEL
     if residual:
         one_each = residual.height * residual.width < rows.length * columns.length
         combines = one_each or layer.combining == Combining.MULTIPLY

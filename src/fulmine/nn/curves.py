@@ -58,6 +58,7 @@ def bent(layer: Layer, scales: Array, curves: Array, values: Array) -> Array:
     if layer.curve != Curve.TABLE:
         return values
     fineness = (scales["shift"].astype(np.int64) >> _FINENESS_AT & MAX_FINENESS)[:, None, None]
+    fineness *= not layer.exactness
     starts = range(0, len(scales), layer.tile_outputs)
     tiles = [slice(start, start + layer.tile_outputs) for start in starts]
     found = [

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fulmine.nn.program import Interface, Pooling, Softmax
+from fulmine.nn.program import Exactness, Interface, Pooling, Softmax
 
 Array = NDArray[Any]
 Pair = tuple[int, int]
@@ -27,6 +27,15 @@ class Pool:
     def is_small(self) -> bool:
         """Whether a tile, which must hold a whole window, has room for a filter's sums too."""
         return math.prod(self.size) <= 64
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Whole numbers of a step, from `low` to `high`."""
+
+    step: float
+    low: int
+    high: int
 
 
 @dataclass(eq=False)
@@ -56,6 +65,11 @@ class Node:
     limits: tuple[float, float] | None = None  # the range of a quantised file's integers
     curve: Callable[[Array], Array] | None = None  # an activation function
     slopes: Array | None = None  # or else, for each channel, the factor of negative values
+    sums_grid: Grid | None = None  # to which a quantised file rounds a filter's scaled sums
+    file_step: float | None = None  # and its result
+    # Set by `exact.marked`.
+    grid: Grid | None = None  # of its result
+    exactness: Exactness = Exactness.NONE
 
     @property
     def result(self) -> Shape:

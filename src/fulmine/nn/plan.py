@@ -166,6 +166,8 @@ def _engines(node: Node, bits: int) -> Iterator[tuple[Engine, int]]:
         yield Engine.DOT, 0
     if on_dsp and inputs == 1 and kernel == [DEPTHWISE_TAPS] * 2:
         yield Engine.DEPTHWISE, 0
+    if node.exactness:  # The others round a sum before it is whole.
+        return
     if not on_dsp or max(kernel) > 1:
         sizes = _FILTER_SIZES[: 1 + (max(kernel) > _FILTER_SIZES[0])]
         yield from ((Engine.HWCE, size) for size in sizes)
@@ -192,6 +194,7 @@ def _lowerings(node: Node, nodes: list[Node], bits: int) -> Iterator[Layer]:
             combining=Combining(node.multiplies),
             residual_channel=node.residual_channel,
             curve=curve,
+            exactness=node.exactness,
         )
 
 
@@ -241,6 +244,7 @@ def _tilings(
 
     # A tile holds part of one group, or several whole groups.
     chunks = _shares(inputs) if layer.filters else [1]
+    chunks = chunks[-1:] if layer.exactness else chunks
     shapes = [(share, chunks) for share in _shares(outputs, exact=layer.groups > 1)]
     shapes += [(count * outputs, [inputs]) for count in _shares(layer.groups)[1:]]
     for tile_outputs, choices in shapes:

@@ -94,6 +94,14 @@ class Curve(IntEnum):
     TABLE = 2
 
 
+class Exactness(IntEnum):
+    """Whether a layer rounds as an 8-bit file does. See exact.py."""
+
+    NONE = 0
+    EXACT = 1
+    OF_BYTES = 2  # and its source's counts are 0 to 255, which halves the work of DOT
+
+
 class Softmax(IntEnum):
     NONE = 0
     PLAIN = 1
@@ -224,6 +232,10 @@ class Layer:
     reach_channels: int = 0  # of the source, from which a move's tile can come
     reach_rows: int = 0
     chunk_rows: int = 0  # it looks through `tile_inputs` channels and so many rows in a step
+    exactness: int = Exactness.NONE
+    sums_low: int = 0  # an exact layer's sums are clipped, and multiplied like its residual
+    sums_high: int = 0
+    sums_multiplier: int = 0
     l1_offset: int = 0  # of its buffers
     keeps_l1: int = 0  # whether it leaves a tensor there for a later layer
 

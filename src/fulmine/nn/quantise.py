@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fulmine.nn import curves, floats, reference, rounding, weights
-from fulmine.nn.graph import Array, Network, Node, Result
+from fulmine.nn import curves, exact, floats, reference, rounding, weights
+from fulmine.nn.graph import Array, Grid, Network, Node, Result
 from fulmine.nn.integers import HUGE, INT16, TINY, scales_for
 from fulmine.nn.plan import Plan
 from fulmine.nn.program import (
@@ -50,7 +50,7 @@ class Calibration:
 
 @dataclass(frozen=True)
 class _Maps:
-    exact: Array
+    real: Array
     counts: Array
     step: float
     ceiling: float  # that no value can pass, or infinity
@@ -62,10 +62,10 @@ class _Maps:
 
     @property
     def error(self) -> float:
-        """The root mean square of the difference, relative to that of the exact maps."""
-        exact = self.exact / np.float32(self.step)
+        """The root mean square of the difference, relative to that of the real maps."""
+        real = self.real / np.float32(self.step)
         found = self.counts * np.float32(0.5) ** self.fineness[:, None, None].astype(np.float32)
-        return float(np.linalg.norm(found - exact)) / max(float(np.linalg.norm(exact)), 1)
+        return float(np.linalg.norm(found - real)) / max(float(np.linalg.norm(real)), 1)
 
 
 def _check_range(subject: str, *arrays: Array) -> None:
@@ -97,10 +97,10 @@ def _input(node: Node, calibration: Calibration) -> tuple[_Maps, bytes, float]:
     unit = (white - black) / 255
     values = np.stack([x * unit + black if x.dtype == np.uint8 else x for x in calibration.inputs])
     sample_step = float(np.float32(calibration.sample_step or _sample_step(values)))
-    exact = ((values - mean[:, None, None]) / deviation[:, None, None]).astype(np.float32)
-    _check_range("the input, with its mean and deviation,", exact)
+    real = ((values - mean[:, None, None]) / deviation[:, None, None]).astype(np.float32)
+    _check_range("the input, with its mean and deviation,", real)
     ceiling = _peak(node.bounds)
-    step = _step(exact, ceiling, is_tight=True)
+    step = node.grid.step if node.grid else _step(real, ceiling, is_tight=True)
     scales = b"".join(
         scales_for(gain / deviation / step, (zero - mean) / deviation / step).tobytes()
         for gain, zero in ((unit, black), (sample_step, 0))
@@ -108,7 +108,7 @@ def _input(node: Node, calibration: Calibration) -> tuple[_Maps, bytes, float]:
     given = (to_counts(x, sample_step) for x in calibration.inputs)
     counts = np.stack([reference.first_tensor(scales, x) for x in given])
     return (
-        _Maps(exact.clip(*node.bounds), counts, step, ceiling, np.zeros(len(mean), int)),
+        _Maps(real.clip(*node.bounds), counts, step, ceiling, np.zeros(len(mean), int)),
         scales,
         sample_step,
     )
@@ -133,13 +133,12 @@ def _fineness(network: Network, node: Node, layer: Layer, scaled: Array, step: f
     return np.asarray(bits.clip(0, curves.MAX_FINENESS), int)
 
 
-def _sum_peaks(node: Node, exact_sums: Array, source: _Maps, residual: _Maps | None) -> Array:
+def _sum_peaks(node: Node, seen: Array, source: _Maps, residual: _Maps | None) -> Array:
     """For each output of a quantised file's filter, how large its sums can be expected to get.
 
     Its range bounds them, but far too loosely for a channel that is nearly dead.
     """
     assert node.weights is not None
-    seen = np.abs(exact_sums).max(axis=(0, 2, 3))
     result = _peak(node.bounds) + (residual.ceiling if residual else 0)
     allowed = (result + abs(node.bias)) / np.maximum(abs(node.gain), TINY)
     norms = np.linalg.norm(node.weights.reshape(len(seen), -1), axis=1)
@@ -190,6 +189,111 @@ def _curves(node: Node, layer: Layer, before: float, after: float) -> tuple[Laye
     return replace(layer, curve_shift=shift), table
 
 
+@dataclass(frozen=True)
+class _Stages:
+    """A node's real values after each thing that it does, up to any pooling."""
+
+    sums: Array
+    scaled: Array
+    clipped: Array
+    bent: Array
+
+
+@dataclass(frozen=True)
+class _Steps:
+    """The value of one count after each of those, and what the last cannot pass."""
+
+    scaled: float
+    clipped: float
+    bent: float
+    ceiling: float
+
+
+def _stages(node: Node, source: _Maps, residual: _Maps | None) -> _Stages:
+    sums = floats.sums(node, source.real)
+    scaled = floats.scaled(node, sums)
+    clipped = floats.combined(node, scaled, residual.real if residual else None)
+    bent = floats.bent(node, clipped)
+    _check_range(f"the layer {node.name!r}", sums, node.gain, node.bias, clipped, bent)
+    return _Stages(sums, scaled, clipped, bent)
+
+
+def _steps(
+    network: Network,
+    node: Node,
+    real: _Stages,
+    operands: tuple[_Maps, _Maps | None],
+    is_typical: bool,
+) -> _Steps:
+    *ceilings, ceiling = _ceilings(node, *operands)
+    if node.grid:
+        return _Steps(node.grid.step, node.grid.step, node.grid.step, ceiling)
+    is_tight = not is_typical or node.limits is not None
+    bent = _step(
+        real.bent, ceiling, is_tight or (node.curve is not None and ceiling <= _CURVED_PART)
+    )
+    clipped, factor = (
+        _step(real.clipped, ceilings[1], is_tight),
+        operands[1] if node.multiplies else None,
+    )
+    if factor:
+        least = _step(real.scaled, ceilings[0], is_tight) * factor.step
+        clipped = max(clipped, least)
+    results = [result for result in network.outputs if result.node is node]
+    bent = bent if node.curve else max(bent, clipped)
+    bent = _output_step(bent, ceiling, results, len(network.outputs) > 1)
+    scaled = clipped = clipped if node.curve else bent
+    if factor:  # A product is only shifted.
+        scaled /= factor.step * 2 ** min(math.floor(math.log2(clipped / least)), MAX_RESIDUAL_SHIFT)
+    return _Steps(scaled, clipped, bent, ceiling)
+
+
+def _combining(
+    node: Node, layer: Layer, steps: _Steps, source: _Maps, residual: _Maps | None
+) -> Layer:
+    """With its bounds, and the factors by which it adds or multiplies."""
+    assert node.source
+    low, high = (round(np.clip(end / steps.clipped, *INT16)) for end in node.bounds)
+    layer = replace(layer, low=low, high=high)
+    if layer.exactness:
+        sums = node.sums_grid or node.source.grid or Grid(source.step, *INT16)
+        added = (
+            (node.residual.grid or Grid(residual.step, *INT16))
+            if node.residual and residual
+            else None
+        )
+        return exact.with_sum(layer, sums, added, steps.clipped)
+    if not residual:
+        return layer
+    if node.multiplies:
+        shift = round(math.log2(steps.clipped / steps.scaled / residual.step))
+        return replace(layer, residual_shift=shift)
+    (ratio,) = scales_for(np.array([residual.step / steps.clipped]), np.zeros(1))
+    return replace(
+        layer, residual_multiplier=int(ratio["multiplier"]), residual_shift=int(ratio["shift"])
+    )
+
+
+def _filter(
+    node: Node, layer: Layer, real: _Stages, operands: tuple[_Maps, _Maps | None], is_typical: bool
+) -> tuple[Layer, Array, Array]:
+    """The layer with its fractional bits, its taps, and the step of each output's sums."""
+    assert node.weights is not None
+    source, patches = operands[0], None
+    if is_typical:
+        patches = floats.some_patches(node, source.counts, _PATCHES).astype(np.float32)
+    rounded, weight_steps = rounding.rounded(node.weights, layer.bits, patches)
+    firsts = source.steps[:: node.weights.shape[1]]  # all in a group have the same
+    steps = np.repeat(firsts, len(rounded) // node.groups) * weight_steps
+    if not layer.exactness:
+        peaks = np.abs(real.sums).max(axis=(0, 2, 3))
+        peaks = peaks if is_typical else _sum_peaks(node, peaks, *operands)
+        needed = math.ceil(math.log2(max((peaks / steps).max() * _SUMS_HEADROOM / INT16[1], 1)))
+        layer = replace(layer, qf=max(layer.qf, needed))  # an engine may have a least
+        steps *= 2.0**layer.qf
+    return layer, weights.spread(layer, rounded), steps
+
+
 def _layer(
     network: Network,
     node: Node,
@@ -200,69 +304,40 @@ def _layer(
 ) -> tuple[Layer, Parameters, _Maps]:
     """The layer with its integers, and its result."""
     assert node.source
-    source, residual = made[node.source], made[node.residual] if node.residual else None
-    exact_sums = floats.sums(node, source.exact)
-    exact_scaled = floats.scaled(node, exact_sums)
-    exact_clipped = floats.combined(node, exact_scaled, residual.exact if residual else None)
-    exact = floats.bent(node, exact_clipped)
-    _check_range(f"the layer {node.name!r}", exact_sums, node.gain, node.bias, exact_clipped, exact)
+    source, residual = operands = made[node.source], made[node.residual] if node.residual else None
+    real = _stages(node, *operands)
+    steps = _steps(network, node, real, operands, is_typical)
+    layer = _combining(node, layer, steps, *operands)
+    layer, bends = _curves(node, layer, steps.clipped, steps.bent)
 
-    # The steps of its values once they are scaled, clipped and bent.
-    *ceilings, ceiling = _ceilings(node, source, residual)
-    is_tight = not is_typical or node.limits is not None
-    step = _step(exact, ceiling, is_tight or (node.curve is not None and ceiling <= _CURVED_PART))
-    clipped_step = _step(exact_clipped, ceilings[1], is_tight)
-    if residual and node.multiplies:
-        least = _step(exact_scaled, ceilings[0], is_tight) * residual.step
-        clipped_step = max(clipped_step, least)
-    step = step if node.curve else max(step, clipped_step)
-    results = [result for result in network.outputs if result.node is node]
-    step = _output_step(step, ceiling, results, len(network.outputs) > 1)
-    scaled_step = clipped_step = clipped_step if node.curve else step
-    if residual and node.multiplies:
-        shift = min(math.floor(math.log2(clipped_step / least)), MAX_RESIDUAL_SHIFT)
-        scaled_step = clipped_step / residual.step / 2**shift
-        layer = replace(layer, residual_shift=shift)
-    elif residual:
-        (ratio,) = scales_for(np.array([residual.step / clipped_step]), np.zeros(1))
-        multiplier, shift = int(ratio["multiplier"]), int(ratio["shift"])
-        layer = replace(layer, residual_multiplier=multiplier, residual_shift=shift)
-    low, high = (round(np.clip(end / clipped_step, *INT16)) for end in node.bounds)
-    layer, bends = _curves(node, replace(layer, low=low, high=high), clipped_step, step)
-
-    taps, sum_steps = np.zeros(0, np.int16), np.full(output.channels, source.step)
+    taps = np.zeros(0, np.int16) if node.moves is None else node.moves
+    sum_steps, bias = np.full(output.channels, source.step), node.bias
     if node.weights is not None:
-        patches = None
-        if is_typical:
-            patches = floats.some_patches(node, source.counts, _PATCHES).astype(np.float32)
-        rounded, weight_steps = rounding.rounded(node.weights, layer.bits, patches)
-        taps = weights.spread(layer, rounded)
-        firsts = source.steps[:: node.weights.shape[1]]  # all in a group have the same
-        sum_steps = np.repeat(firsts, output.channels // node.groups) * weight_steps
-        peaks = np.abs(exact_sums).max(axis=(0, 2, 3))
-        peaks = peaks if is_typical else _sum_peaks(node, exact_sums, source, residual)
-        needed = math.ceil(math.log2(max((peaks / sum_steps).max() * _SUMS_HEADROOM / INT16[1], 1)))
-        layer = replace(layer, qf=max(layer.qf, needed))  # an engine may have a least
-        sum_steps *= 2.0**layer.qf
-    operand = taps if node.moves is None else node.moves
-    summed = reference.sums(layer, output.channels, operand, source.counts)
+        layer, taps, sum_steps = _filter(node, layer, real, operands, is_typical)
+    summed = reference.sums(layer, output.channels, taps, source.counts)
 
-    bias = node.bias
-    if node.weights is not None and is_typical:
-        # Rounded weights shift each channel's mean, and the bias can take that back.
-        exact_mean, mean = (x.mean((0, 2, 3), np.float64) for x in (exact_sums, summed))
-        bias = bias + node.gain * (exact_mean - mean * sum_steps)
     fineness = np.zeros(output.channels, int)
-    if is_typical:
-        sizes = np.maximum(abs(exact_scaled), abs(exact) * (clipped_step / step))
-        fineness = _fineness(network, node, layer, sizes, clipped_step)
-    scaled_steps = scaled_step / 2.0**fineness
-    scales = scales_for(node.gain * sum_steps / scaled_steps, bias / scaled_steps)
-    scales = curves.with_fineness(scales, fineness) if node.curve else scales
-    parameters = Parameters(operand, scales, bends)
-    added = residual.counts if residual else None
-    counts = reference.finished(layer, output, parameters, summed, added)
-    return layer, parameters, _Maps(floats.pooled(node, exact), counts, step, ceiling, fineness)
+    if node.sums_grid and layer.exactness:
+        scales = exact.scales_for(
+            node.gain * sum_steps / node.sums_grid.step, bias / node.sums_grid.step
+        )
+    else:
+        if node.weights is not None and is_typical:
+            # Rounded weights shift each channel's mean, and the bias can take that back.
+            real_mean, mean = (x.mean((0, 2, 3), np.float64) for x in (real.sums, summed))
+            bias = bias + node.gain * (real_mean - mean * sum_steps)
+        if is_typical and not node.grid:
+            sizes = np.maximum(abs(real.scaled), abs(real.bent) * (steps.clipped / steps.bent))
+            fineness = _fineness(network, node, layer, sizes, steps.clipped)
+        own = steps.scaled / 2.0**fineness
+        scales = scales_for(node.gain * sum_steps / own, bias / own)
+        scales = curves.with_fineness(scales, fineness) if node.curve else scales
+    parameters = Parameters(taps, scales, bends)
+    counts = reference.finished(
+        layer, output, parameters, summed, residual.counts if residual else None
+    )
+    maps = _Maps(floats.pooled(node, real.bent), counts, steps.bent, steps.ceiling, fineness)
+    return layer, parameters, maps
 
 
 def _output(network: Network, result: Result, step: float) -> Output:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from fulmine.core import hwce
-from fulmine.nn import curves, floats, moves, outputs, weights
+from fulmine.nn import curves, exact, floats, moves, outputs, weights
 from fulmine.nn.floats import placed, pool_windows, window
 from fulmine.nn.graph import Array, Node, Pool, Shape
 from fulmine.nn.integers import INT16, scaled
@@ -21,6 +21,7 @@ from fulmine.nn.program import (
     Axis,
     Combining,
     Engine,
+    Exactness,
     Layer,
     Pooling,
     Program,
@@ -72,22 +73,26 @@ def _on_cores(layer: Layer, planes: Array, taps: Array) -> Array:
     total = np.zeros(1, np.int64)
     for plane, filters in zip(planes.swapaxes(0, 1), taps.swapaxes(0, 1), strict=True):
         patches = sliding_window_view(plane.astype(np.int64), taps.shape[2:], (1, 2))
-        exact = np.tensordot(patches, filters.astype(np.int64), ((3, 4), (1, 2)))
-        total = (total + ((exact + (1 << layer.qf >> 1)) >> layer.qf)).clip(*INT16)
+        whole = np.tensordot(patches, filters.astype(np.int64), ((3, 4), (1, 2)))
+        total = (total + ((whole + (1 << layer.qf >> 1)) >> layer.qf)).clip(*INT16)
     return total.transpose(0, 3, 1, 2).astype(np.int16)
 
 
 def _on_dsp(layer: Layer, shape: Shape, taps: Array, maps: Array) -> Array:
-    """A chunk's sum is exact, as it is in doubles, and is rounded once."""
+    """A chunk's sum is exact, as it is in doubles. It is rounded once, here or by `_combined`."""
     rows, columns = layer.rows, layer.columns
     first, stride = (0, rows.first, columns.first), (rows.step, columns.step)
+    if layer.exactness:
+        node = Node("", shape, None, taps.astype(float), layer.groups, first, stride)
+        is_bytes = layer.exactness == Exactness.OF_BYTES and layer.engine == Engine.DOT
+        return floats.sums(node, maps & 0xFF if is_bytes else maps).astype(np.int64)
     groups = maps.reshape(len(maps), layer.groups, -1, *maps.shape[2:])
     total = np.zeros(1, np.int64)
     for start in range(0, taps.shape[1], layer.tile_inputs):
         chunk = slice(start, start + layer.tile_inputs)
         node = Node("", shape, None, taps[:, chunk].astype(float), layer.groups, first, stride)
-        exact = floats.sums(node, groups[:, :, chunk].reshape(len(maps), -1, *maps.shape[2:]))
-        total = (total + ((exact.astype(np.int64) + (1 << layer.qf >> 1)) >> layer.qf)).clip(*INT16)
+        whole = floats.sums(node, groups[:, :, chunk].reshape(len(maps), -1, *maps.shape[2:]))
+        total = (total + ((whole.astype(np.int64) + (1 << layer.qf >> 1)) >> layer.qf)).clip(*INT16)
     return total.astype(np.int16)
 
 
@@ -116,17 +121,25 @@ def sums(layer: Layer, channels: int, taps: Array, maps: Array) -> Array:
     return np.concatenate(summed, axis=1)
 
 
+def _combined(layer: Layer, scales: Array, summed: Array, other: Array | None) -> Array:
+    if layer.exactness:
+        summed = exact.requantised(summed, scales) if layer.filters else summed
+        return exact.summed(layer, summed, 0 if other is None else other)
+    values = scaled(summed, scales)
+    if other is None:
+        return values
+    half, shift = 1 << layer.residual_shift >> 1, layer.residual_shift
+    if layer.combining == Combining.MULTIPLY:
+        return np.asarray((values.clip(*INT16) * other + half) >> shift)
+    return np.asarray(values + ((other * layer.residual_multiplier + half) >> shift))
+
+
 def finished(
     layer: Layer, output: Tensor, parameters: Parameters, summed: Array, residual: Array | None
 ) -> Array:
-    values = scaled(summed, parameters.scales)
     if residual is not None:
-        other = placed(residual, layer.residual_channel, output.channels).astype(np.int32)
-        half, shift = 1 << layer.residual_shift >> 1, layer.residual_shift
-        if layer.combining == Combining.MULTIPLY:
-            values = (values.clip(*INT16) * other + half) >> shift
-        else:
-            values += (other * layer.residual_multiplier + half) >> shift
+        residual = placed(residual, layer.residual_channel, output.channels).astype(np.int32)
+    values = _combined(layer, parameters.scales, summed, residual)
     values = curves.bent(
         layer, parameters.scales, parameters.curves, values.clip(layer.low, layer.high)
     )
@@ -140,7 +153,8 @@ def finished(
             (output.height, output.width),
         )
         totals, counts = pool_windows(values, pool)
-        values = (totals + counts // 2) // counts
+        # LiteRT rounds halves away from zero, and its integers are mostly below that.
+        values = (totals + (counts - bool(layer.exactness)) // 2) // counts
     return values.astype(np.int16)
 
 

@@ -18,23 +18,23 @@ def exact_steps(kernels: Array, bits: int) -> Array | None:
     """
     rows, most = kernels.reshape(len(kernels), -1), _most(bits)
     largest = np.maximum(np.abs(rows).max(axis=1).astype(float), TINY)
-    if _are_whole(rows / (largest / most)[:, None]):
+    if are_whole(rows / (largest / most)[:, None]):
         return np.asarray(largest / most)
     levels = np.union1d(np.abs(rows.flat[:: 1 + rows.size // 50_000]), [0])
     if not 1 < len(levels) <= 256:
         return None
     step = largest.max() / np.round(largest.max() / np.diff(levels).min())
-    if not _are_whole(rows / step):
+    if not are_whole(rows / step):
         return None
     factors = most // np.maximum(np.round(largest / step), 1)
-    return np.where(factors > 0, step / factors, largest / most)
+    return np.where(factors > 0, step / np.maximum(factors, 1), largest / most)
 
 
 def _most(bits: int) -> int:
     return (1 << (bits - 1)) - 1
 
 
-def _are_whole(values: Array) -> bool:
+def are_whole(values: Array) -> bool:
     return bool(np.abs(values - np.round(values)).max() < 1e-3)
 
 

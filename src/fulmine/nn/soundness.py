@@ -32,6 +32,7 @@ from fulmine.nn.program import (
     Combining,
     Curve,
     Engine,
+    Exactness,
     Layer,
     Memory,
     Output,
@@ -45,7 +46,7 @@ from fulmine_base.model import Model
 
 _MAX_TAPS = STAGE_BYTES // 2
 _MAX_SKIP, _MAX_QF = 5, 62
-_INT16_MAX = 32767
+_INT16_MAX, _INT32_MAX = 32767, 2**31 - 1
 
 
 def _require(condition: bool, otherwise: str) -> None:
@@ -116,7 +117,10 @@ def _check_fields(layer: Layer, number: int, output: Tensor) -> None:
         l1_bytes=(0, L1_BYTES),
         l1_offset=(0, L1_BYTES - layer.l1_bytes),
         qf=(least_qf, DSP_MAX_QF if layer.on_dsp else _MAX_QF),
-        residual_multiplier=(-_INT16_MAX, _INT16_MAX),
+        exactness=(0, max(Exactness)),
+        sums_high=(layer.sums_low, _INT16_MAX),
+        sums_low=(-_INT16_MAX - 1, _INT16_MAX),
+        residual_multiplier=(-_INT16_MAX, _INT32_MAX if layer.exactness else _INT16_MAX),
         residual_shift=(0, MAX_RESIDUAL_SHIFT),
         combining=(0, max(Combining)),
         residual_channel=(0, output.channels - 1),
@@ -144,6 +148,8 @@ def _check_shapes(layer: Layer, tensors: Sequence[Tensor], output: Tensor) -> No
         _require(math.prod(source.shape) == math.prod(shape), "it reshapes to another size")
     if not layer.filters:
         return
+    is_whole = layer.on_dsp and layer.chunks(source) == 1
+    _require(is_whole or not layer.exactness, "its sums are not made in one step")
     inputs, inputs_over = divmod(source.channels, layer.groups)
     outputs, outputs_over = divmod(output.channels, layer.groups)
     _require(not inputs_over and not outputs_over, "its groups differ in size")
