@@ -160,6 +160,8 @@ def test_what_is_kept_tells_nobody_apart_and_cannot_be_moved(archive, feed, peop
 
     with archive.database.writing() as connection:
         connection.execute(update(faces).values(sealed=sealed[0].sealed))
+    assert found(archive, people, patience=0) == [0]
+    assert Sightings(archive, people).pending() == 2
     assert found(archive, people) == [1, 0]
 
 

@@ -149,8 +149,8 @@ def serve_gateway(
         stack.enter_context(repeating("commands", commands.step, dispatcher.INTERVAL_S))
         sender = courier.Courier(archive, relay.send)
         stack.enter_context(repeating("updates", sender.step, courier.INTERVAL_S))
-        watcher = sightings.Sightings(archive, People(state))
-        stack.enter_context(repeating("faces", watcher.catch_up, sightings.INTERVAL_S))
+        view = partial(sightings.Sightings, archive, People(state))
+        stack.enter_context(repeating("faces", lambda: view().catch_up(), sightings.INTERVAL_S))
 
         listener = ports.bind(options.listen, options.http_port, last.get("http_port"))
         stack.enter_context(listener)

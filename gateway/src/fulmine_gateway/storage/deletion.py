@@ -16,7 +16,7 @@ def delete_frames(connection: Connection, *conditions: ColumnElement[bool]) -> i
     """Gives how many there were. The record of having seen them stays."""
     deletion = delete(frames).where(*conditions)
     rows = connection.execute(deletion.returning(*frames.c["stream_id", "sequence", "kind"])).all()
-    if with_faces := [row._asdict() for row in rows if row.kind == Kind.FACE]:
+    if with_faces := [row._asdict() for row in sorted(rows) if row.kind == Kind.FACE]:
         connection.execute(_DELETE_FACES, with_faces)
     gone = Counter(row.stream_id for row in rows)
     owners = select(streams.c.device, streams.c.id).where(streams.c.id.in_(gone))

@@ -5,6 +5,7 @@ share an age, a sex and an origin, since a few such traits take up most of that 
 direction is first scaled by how much people differ along it, and the likeness is then a cosine.
 """
 
+import math
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -17,7 +18,9 @@ from fulmine_gateway.features.faces import embedding
 
 Vectors = NDArray[np.float32]
 
-THRESHOLD = 0.58  # the least likeness that names a face; docs/recognition.md has its effect
+# The least likeness that names a face, among a few people. docs/recognition.md has its effect.
+_THRESHOLD, _FEW = 0.575, 20
+_DOUBLING = 0.015  # this much more makes up for a stranger's twice as many chances
 _PLAUSIBLE = 0.4  # two photos of one person are hardly ever less alike
 
 # The mean embedding, and below it the matrix that evens out the directions.
@@ -55,6 +58,7 @@ class Roster:
     def __init__(self, people: Mapping[str, bytes]) -> None:
         self._vectors = vectors(b"".join(people.values()))
         self._names = [name for name, own in people.items() for _ in own[:: embedding.BYTES]]
+        self._threshold = _THRESHOLD + _DOUBLING * math.log2(max(len(people) / _FEW, 1))
 
     def __bool__(self) -> bool:
         return bool(self._names)
@@ -65,14 +69,14 @@ class Roster:
         scores = faces @ self._vectors.T
         nearest, best = scores.argmax(axis=1), scores.max(axis=1).clip(0, 1)
         return [
-            Match(self._names[index] if score >= THRESHOLD else None, score)
+            Match(self._names[index] if score >= self._threshold else None, score)
             for index, score in zip(nearest.tolist(), best.tolist(), strict=True)
         ]
 
     def find(self, name: str, faces: Vectors) -> Iterator[tuple[int, float]]:
         """The numbers of the faces that `match` gives this name, each with its likeness."""
         own = self._vectors[np.flatnonzero([other == name for other in self._names])]
-        near = np.flatnonzero((faces @ own.T >= THRESHOLD).any(axis=1))
+        near = np.flatnonzero((faces @ own.T >= self._threshold).any(axis=1))
         for number, match in zip(near.tolist(), self.match(faces[near]), strict=True):
             if match.person == name:
                 yield number, match.likeness

@@ -186,13 +186,12 @@ class People:
             portraits = old.portraits[:at] + old.portraits[at + 1 :]
             return self._write(Person(old.name, portraits, saved))
 
-    def complete_one(self) -> None:
-        """Add the embeddings to one of the files that lack them."""
-        if person := next((person for person in self.all() if not person.saved), None):
-            complete = replace(person, saved=person.embeddings)
-            with self.state.editing():
-                if person in self.all():
-                    self._write(complete)
+    def complete(self, person: Person) -> None:
+        """Add the embeddings to a file that lacks them, unless it has changed meanwhile."""
+        complete = replace(person, saved=person.embeddings)
+        with self.state.editing():
+            if person in self.all():
+                self._write(complete)
 
     def remove(self, name: str) -> None:
         with self.state.editing():

@@ -7,6 +7,7 @@ when someone is enrolled or renamed.
 
 import hmac
 import logging
+import math
 import secrets
 import struct
 from collections.abc import Iterator, Sequence
@@ -17,7 +18,7 @@ from typing import NamedTuple
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
-from sqlalchemy import func, select, update
+from sqlalchemy import bindparam, func, select, update
 from sqlalchemy.exc import DBAPIError
 
 from fulmine_gateway.features.faces import embedding, likeness
@@ -32,14 +33,22 @@ from fulmine_gateway.wire.frame import stream_name
 
 log = logging.getLogger(__name__)
 
-INTERVAL_S = 0.25
+INTERVAL_S = 0.5
 
 _PAGE = 1000
-_STEP = 16  # frames that the background looks at in one go
+_STEP = 16  # frames whose embeddings are stored in one transaction
 _NONCE = 12
 _UNREADABLE = b""  # in place of the embeddings of a damaged frame
 
 _ROWS = select(*faces.c["id", "stream_id", "sequence", "sealed"]).order_by(faces.c.id.desc())
+_AT_PLACE = faces.c.stream_id == bindparam("of_stream"), faces.c.sequence == bindparam("number")
+_SAME = (faces.c.stream_id == frames.c.stream_id) & (faces.c.sequence == frames.c.sequence)
+_FRAME = (
+    select(*streams.c["device", "stream"], *frames.c["received", "generation", "data"])
+    .add_columns(faces.c.sealed)
+    .select_from(faces.join(frames, _SAME).join(streams, streams.c.id == faces.c.stream_id))
+    .where(*_AT_PLACE)
+)
 
 
 class Place(NamedTuple):
@@ -47,6 +56,9 @@ class Place(NamedTuple):
 
     stream_id: int
     sequence: int
+
+    def parameters(self) -> dict[str, int]:
+        return {"of_stream": self.stream_id, "number": self.sequence}
 
 
 class Hit(NamedTuple):
@@ -69,12 +81,13 @@ class Seen:
 
 
 class Sightings:
-    """A view for one request: it names faces by who was enrolled when it first needed to know."""
+    """A view for one job: it names faces by who was enrolled when it first needed to know."""
 
     def __init__(self, archive: Archive, people: People) -> None:
         self.archive = archive
         self.people = people
         self.damaged = 0  # frames that the last search could not read
+        self._unsaved: dict[Place, bytes | None] = {}
 
     def in_frame(self, place: Place) -> list[Seen]:
         """Nothing for a frame that is damaged, or has been deleted since it was listed."""
@@ -85,6 +98,7 @@ class Sightings:
         matches = [Match(None, 0.0)] * len(sighting.faces)
         if self._roster:
             plain = self._open(place, frame.sealed) or self._describe(place)
+            self._try_saving()
             matches = self._roster.match(likeness.vectors(plain))
         path = f"{stream_name(frame.stream)}/{place.sequence}"
         return [
@@ -105,10 +119,17 @@ class Sightings:
             for _, stream_id, sequence, sealed in rows:
                 place = Place(stream_id, sequence)
                 plain = self._open(place, sealed)
-                if not plain and patience > 0:
-                    patience -= 1
-                    plain = self._describe(place)
+                # Only a search that leaves nothing out gives a damaged frame another try.
+                if not plain and (sealed != _UNREADABLE or patience == math.inf):
+                    if patience > 0:
+                        patience -= 1
+                        plain = self._describe(place)
+                    elif sealed:
+                        self._unsaved[place] = None  # back into the queue
                 described.append(plain)
+                if len(self._unsaved) >= _STEP:
+                    self._try_saving()
+            self._try_saving()
             yield from self._hits(name, rows, described)
             rows = self.archive.rows(query.where(faces.c.id < rows[-1].id))
 
@@ -118,13 +139,15 @@ class Sightings:
 
     def catch_up(self) -> None:
         """Look at a few of the newest such frames, unless nobody is enrolled."""
-        if not self.people.all():
+        if not (everyone := self.people.all()):
             return
-        self.people.complete_one()
+        if incomplete := [person for person in everyone if not person.saved]:
+            self.people.complete(incomplete[0])
         rows = self.archive.rows(_ROWS.where(PENDING).limit(4 * _STEP))
         # At random, so that gateways that share the database seldom take the same.
         for row in secrets.SystemRandom().sample(rows, min(len(rows), _STEP)):
-            self._describe(Place(row.stream_id, row.sequence), must_keep=True)
+            self._describe(Place(row.stream_id, row.sequence))
+        self._save()
 
     @cached_property
     def _roster(self) -> likeness.Roster:
@@ -151,8 +174,8 @@ class Sightings:
                 return self._cipher.decrypt(sealed[:_NONCE], sealed[_NONCE:], _label(place))
         return b""
 
-    def _describe(self, place: Place, *, must_keep: bool = False) -> bytes:
-        """Work out a frame's embeddings, and keep them."""
+    def _describe(self, place: Place) -> bytes:
+        """Work out a frame's embeddings, to be saved."""
         try:
             frame, sighting = self._read(place)
         except NotFoundError:
@@ -168,25 +191,25 @@ class Sightings:
             plain = b"".join(embedding.embed(embedding.portrait(crop)) for crop in crops)
             nonce = secrets.token_bytes(_NONCE)
             sealed = nonce + self._cipher.encrypt(nonce, plain, _label(place))
-        this = faces.c.stream_id == place.stream_id, faces.c.sequence == place.sequence
-        try:
-            if not self.archive.database.is_read_only:
-                with self.archive.database.writing() as connection:
-                    connection.execute(update(faces).where(*this).values(sealed=sealed))
-        except DBAPIError:
-            # They can be worked out again, so a full disk need not stop a list or a deletion.
-            if must_keep:
-                raise
+        self._unsaved[place] = sealed
         return plain
 
+    def _save(self) -> None:
+        # In one order, so that two gateways cannot deadlock.
+        rows = [{**at.parameters(), "sealed": self._unsaved[at]} for at in sorted(self._unsaved)]
+        self._unsaved = {}
+        if rows and not self.archive.database.is_read_only:
+            with self.archive.database.writing() as connection:
+                connection.execute(update(faces).where(*_AT_PLACE), rows)
+
+    def _try_saving(self) -> None:
+        """They can be worked out again, so a full disk need not stop a list or a deletion."""
+        with suppress(DBAPIError):
+            self._save()
+
     def _read(self, place: Place) -> tuple[AnyRow, Sighting]:
-        same = (faces.c.stream_id == frames.c.stream_id) & (faces.c.sequence == frames.c.sequence)
-        frame = self.archive.row(
-            select(*streams.c["device", "stream"], *frames.c["received", "generation", "data"])
-            .add_columns(faces.c.sealed)
-            .select_from(faces.join(frames, same).join(streams, streams.c.id == faces.c.stream_id))
-            .where(faces.c.stream_id == place.stream_id, faces.c.sequence == place.sequence)
-        )
+        with self.archive.database.reading() as connection:
+            frame = connection.execute(_FRAME, place.parameters()).first()
         if frame is None:
             raise NotFoundError("that frame is not stored, or holds no faces")
         try:
