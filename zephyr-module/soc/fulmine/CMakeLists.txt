@@ -19,4 +19,6 @@ zephyr_link_libraries_ifdef(CONFIG_FULMINE_STACK_GUARD -Wl,--wrap=arch_new_threa
 # Zephyr drops the value that main() returns, and has no hook after it.
 zephyr_link_libraries_ifdef(CONFIG_FULMINE_EXIT_AFTER_MAIN -Wl,--wrap=main)
 
+zephyr_linker_sources_ifdef(CONFIG_RISCV_PMP RODATA SORT_KEY zzz rom_page.ld)
+
 set(SOC_LINKER_SCRIPT ${ZEPHYR_BASE}/include/zephyr/arch/riscv/common/linker.ld CACHE INTERNAL "")
