@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +10,8 @@ from fulmine.emulators.renode import bundle, install
 from support.cli import fulmine, refusal
 
 pytestmark = pytest.mark.slow
+
+PARTS = Path(__file__).parents[2] / "samples/zephyr/parts/parts.resc"
 
 
 def stock_renode(folder, script):
@@ -27,12 +30,18 @@ def stock_renode(folder, script):
     ).stdout
 
 
-def test_a_moved_bundle_boots_an_image(app, tmp_path):
+def test_a_moved_bundle_serves_another_platform_and_our_board(app, miv_image, tmp_path):
     assert fulmine("bundle", tmp_path / "first").returncode == 0
     moved = (tmp_path / "first").rename(tmp_path / "moved here")
     log = stock_renode(
         tmp_path,
         f"""
+        include "{moved}/peripherals.resc"
+        $elf = "{miv_image}"
+        include "{PARTS}"
+        uart CreateFileBackend "{tmp_path}/miv" true
+        emulation RunFor "0.01"
+        Clear
         $elf = "{app("echo")}"
         include "{moved}/fulmine.resc"
         uart CreateFileBackend "{tmp_path}/console" true
@@ -41,6 +50,7 @@ def test_a_moved_bundle_boots_an_image(app, tmp_path):
     )
     assert (tmp_path / "console").exists(), log
     assert (tmp_path / "console").read_text() == "ready\n", log
+    assert (tmp_path / "miv").read_text().endswith("Edges: 0 400 400 0 -400 -400\n"), log
 
 
 def test_a_folder_with_other_files_is_left_alone(tmp_path):

@@ -1,7 +1,6 @@
 """Runs the suites through `fulmine robot`, once, and reports each Robot test as one here."""
 
 import os
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -20,29 +19,12 @@ def robot(folder, *arguments):
     return fulmine("robot", *arguments, cwd=folder)
 
 
-def build_for_miv(elf):
-    """The twin of Zephyr's sample, with picolibc's own start-up code and nothing of our board."""
-    hal = ROOT / "firmware/hal"
-    argv = ["riscv64-unknown-elf-gcc", "-march=rv32im", "-mabi=ilp32", "--specs=picolibc.specs"]
-    argv += ["-O2", "-Wall", "-Werror", "-DFULMINE_HAL_PARTS", "-o", elf]
-    argv += ["-I", hal / "include", "-I", ROOT / "regs/include"]
-    argv += ["-Wl,--defsym=__flash=0x60000000,--defsym=__ram=0x80000000"]
-    argv += [
-        Path(__file__).parent / "parts/main.c",
-        hal / "hwce.c",
-        hal / "hwcrypt.c",
-        hal / "job.c",
-    ]
-    subprocess.run(argv, check=True)
-    return elf
-
-
-def run_suites(folder, app):
+def run_suites(folder, app, miv_image):
     samples = folder / "two channels.csv"
     samples.write_text("a,b\n1,-2\n3,-4\n")
     variables = {"ECHO": app("echo"), "SENDER": app("sender"), "SAMPLES": samples}
     variables["COUNTER"] = app("counter")
-    variables["ELF"] = build_for_miv(folder / "parts.elf")
+    variables["ELF"] = miv_image
     options = [f"--variable={name}:{value}" for name, value in variables.items()]
     done = robot(folder, "--renode", "--log=NONE", "--report=NONE", *options, *SUITES)
     assert "[ ERROR ]" not in done.stderr
@@ -52,8 +34,8 @@ def run_suites(folder, app):
 
 
 @pytest.fixture(scope="module")
-def results(tmp_path_factory, app):
-    return run_suites(tmp_path_factory.mktemp("robot é "), app)
+def results(tmp_path_factory, app, miv_image):
+    return run_suites(tmp_path_factory.mktemp("robot é "), app, miv_image)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -63,8 +45,10 @@ def test_suite(name, results):
 
 @pytest.mark.soak
 @pytest.mark.parametrize("attempt", range(10))
-def test_cold_runs_all_pass(attempt, tmp_path, app):
-    assert [name for name, test in run_suites(tmp_path, app).items() if not test.passed] == []
+def test_cold_runs_all_pass(attempt, tmp_path, app, miv_image):
+    assert [
+        name for name, test in run_suites(tmp_path, app, miv_image).items() if not test.passed
+    ] == []
 
 
 def test_status_is_1_for_failed_tests_and_2_for_bad_usage(tmp_path):
