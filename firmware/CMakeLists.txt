@@ -34,7 +34,7 @@ target_link_libraries(fulmine PUBLIC fulmine_headers PRIVATE strict)
 
 if(FULMINE_DEFINES MATCHES "(^|;)FULMINE_NO_DSP($|[=;])")
   set(kernels ${FULMINE_LIB})
-  list(FILTER kernels INCLUDE REGEX "^lib/(convolution|eeg|nn|vision)/")
+  list(FILTER kernels INCLUDE REGEX "^lib/(audio|convolution|eeg|nn|vision)/")
   set_source_files_properties(${kernels} PROPERTIES COMPILE_DEFINITIONS FULMINE_NO_DSP)
 endif()
 

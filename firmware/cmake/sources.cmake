@@ -17,10 +17,12 @@ set(FULMINE_LIB_MODES
 set(FULMINE_LIB
     ${FULMINE_LIB_MODES}
     lib/aes/software.c lib/aes/xts_unit.c
+    lib/audio/mfcc.c lib/audio/spectrum.c
     lib/convolution/layer.c lib/convolution/software.c lib/convolution/tiled.c
     lib/digest/crc32.c lib/digest/hash_engine.c lib/digest/sha256.c
     lib/eeg/dwt.c lib/eeg/eeg.c lib/eeg/eigen.c lib/eeg/pca.c lib/eeg/quality.c lib/eeg/svm.c
     lib/l1/l1.c
+    lib/labels/labels.c
     lib/model/model.c
     lib/nn/bricks.c lib/nn/finish.c lib/nn/layer.c lib/nn/layers.c lib/nn/nn.c lib/nn/program.c
     lib/nn/curve.c lib/nn/dot.c lib/nn/move.c lib/nn/outputs.c

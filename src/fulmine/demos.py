@@ -8,7 +8,7 @@ from fulmine import model
 from fulmine.feed import Feed, Source
 from fulmine_base.errors import InputError
 
-NAMES = ("aerial", "eeg", "face")
+NAMES = ("aerial", "eeg", "face", "keywords")
 
 
 class Demo(Protocol):
@@ -26,7 +26,10 @@ class Demo(Protocol):
         """Check and convert the input."""
 
     def default_model(self) -> Path:
-        """The model to use without `--model`. It is asked for after the inputs are checked."""
+        """The model to use without `--model`. It is asked for after the inputs are checked.
+
+        NoDefaultError says that there is none.
+        """
 
     def results(self, payload: bytes, feed: Feed) -> list[dict[str, Any]]:
         """The report's entries for one payload. ValueError says that it is unusable."""
@@ -38,9 +41,10 @@ class Demo(Protocol):
 def demo(name: str) -> Demo:
     from fulmine.eeg import demo as eeg
     from fulmine.face import demo as face
+    from fulmine.keywords import demo as keywords
     from fulmine.nn import demo as aerial
 
     if name not in NAMES:
         raise InputError(f"no demo is called {name!r}; there are: {', '.join(NAMES)}")
-    demos: dict[str, Demo] = {"aerial": aerial, "eeg": eeg, "face": face}
+    demos: dict[str, Demo] = {"aerial": aerial, "eeg": eeg, "face": face, "keywords": keywords}
     return demos[name]

@@ -5,12 +5,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from fulmine_base.errors import InputError
+
 if TYPE_CHECKING:
     from fulmine.readers.photos import CameraInput, Photo
     from fulmine.sensors import AdcInput
 
 RATE_HELP = "The sampling rate of a CSV, .npy or WAV file."
 UNIT_HELP = "What 1 means in such a file of EEG: uV, mV, V, or a step such as 0.1uV."
+
+
+class NoDefaultError(InputError):
+    """The application has no input, or no model, of its own."""
 
 
 @dataclass(frozen=True)

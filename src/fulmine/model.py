@@ -18,7 +18,9 @@ def load(path: Path, kind: Kind | None = None) -> Model:
     try:
         model = Model.from_bytes(path.read_bytes())
     except ValueError as error:
-        raise InputError(f"{path}: {error}") from error
+        is_source = path.suffix.lower() in (".onnx", ".tflite")
+        advice = "; `fulmine nn compile` makes one of it" * is_source
+        raise InputError(f"{path}: {error}{advice}") from error
     if kind is not None and model.kind != kind:
         raise InputError(f"{path}: the model's kind is {model.kind.name}, not {kind.name}")
     return model

@@ -44,6 +44,9 @@ CASES = {
     "demo --device other.json --broker mqtts://localhost:8883": "HOST:PORT",
     "demo --device odd.json": "'server_name' is not a host's name",
     "demo eeg --input empty": "but a folder",
+    "demo keywords --model a.tflite": "`fulmine nn compile` makes one",
+    "demo keywords": "give --input",
+    "demo keywords --input notes.txt": "not a readable sound",
     "demo aerial --payload raw": "not an option",
     "run plain.elf --state notes.txt": "notes.txt",
     "run plain.elf --power-cut 0": "--power-cut",
@@ -60,7 +63,7 @@ def test_refusal(command, cause, assemble, tmp_path, monkeypatch, capfd):
     monkeypatch.setenv("FULMINE_CACHE", str(tmp_path / "cache"))
     assemble()
     (tmp_path / "empty").mkdir()
-    for name in ("notes.txt", "notes.edf", "notes.xlsx", "main.c"):
+    for name in ("notes.txt", "notes.edf", "notes.xlsx", "main.c", "a.tflite"):
         (tmp_path / name).write_text("some notes\n")
     (tmp_path / "face.fmdl").write_bytes(Model(Kind.FACE, []).to_bytes())
     (tmp_path / "qemu.bin").write_bytes(b"QEVM\0\0\0\3")

@@ -2,7 +2,7 @@
 
 #include "dwt.h"
 
-#include "fixed.h"
+#include "../fixed.h"
 
 /* With 13 bits, the sums of the last level just fit a word. */
 #define TAP_BITS 13

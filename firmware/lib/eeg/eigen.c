@@ -7,7 +7,7 @@
 
 #include "eigen.h"
 
-#include "fixed.h"
+#include "../fixed.h"
 
 #define ONE (1 << 30)
 /* The trace bounds every element, and twice the trace every intermediate value. */

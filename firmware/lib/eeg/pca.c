@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "fixed.h"
+#include "../fixed.h"
 
 /* Each window is scaled to peak at 2^11, so that 256 products fit a word. */
 #define PEAK_BITS  11

@@ -2,7 +2,7 @@
 
 #include "quality.h"
 
-#include "fixed.h"
+#include "../fixed.h"
 
 #define FLAT_UV   2    /* as for a recording without cerebral activity */
 #define LIVELY_UV 20   /* as for a low-voltage one */

@@ -2,7 +2,7 @@
 
 #include "svm.h"
 
-#include "fixed.h"
+#include "../fixed.h"
 
 #define ONE 65536
 /* Weaker bands, under 1/32 of a square microvolt, hold only rounding noise. */
@@ -48,22 +48,9 @@ struct fulmine_eeg_detector eeg_svm_find(const struct fulmine_model *model, uint
 		.svm = svm, .guard = guard, .background = svm->background};
 }
 
-/* Each squaring of the mantissa yields a bit. The value must not be 0. */
 int32_t eeg_log2(uint64_t value)
 {
-	const int zeros = __builtin_clzll(value);
-	uint32_t mantissa = (uint32_t)((value << zeros) >> 32); /* Q31 */
-	int32_t result = 63 - zeros;
-
-	UNROLLED
-	for (int bit = 0; bit < LOG2_BITS; bit++) {
-		const uint32_t square = mul_high_unsigned(mantissa, mantissa); /* Q30 */
-		const uint32_t carry = square >> 31;
-
-		result = 2 * result + (int32_t)carry;
-		mantissa = square << (carry ^ 1);
-	}
-	return result * (ONE >> LOG2_BITS);
+	return log2_q16(value, LOG2_BITS);
 }
 
 static int32_t feature(uint64_t energy, int32_t log2_unit)

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <fulmine/labels.h>
 #include <fulmine/nn.h>
 #include <fulmine/port/camera.h>
 #include <fulmine/update.h>
@@ -24,23 +25,6 @@
 #define STRIP_LINES 8
 #define MAX_CLASSES 2048
 #define LABELS      5
-
-/* The payload, as in docs/nn.md: this header, and for each label an entry and its name. */
-#define PAYLOAD_VERSION 1
-
-struct header {
-	uint8_t version;
-	uint8_t labels;
-	uint16_t reserved;
-	uint32_t frame;
-	uint32_t model_version;
-};
-
-struct entry {
-	uint16_t index;
-	uint16_t probability;
-	uint16_t name_bytes;
-};
 
 static uint32_t model_version;
 static struct fulmine_nn nn;
@@ -164,26 +148,6 @@ static int feed_frame(uint32_t *frame)
 	return error;
 }
 
-static int send_labels(uint32_t frame, const struct fulmine_nn_class *best, int count)
-{
-	const struct header header = {PAYLOAD_VERSION, count, 0, frame, model_version};
-	struct fulmine_piece pieces[1 + 2 * LABELS] = {{&header, sizeof(header)}};
-	struct entry entries[LABELS];
-
-	for (int i = 0; i < count; i++) {
-		size_t length = strlen(best[i].name);
-
-		entries[i] = (struct entry){best[i].index, best[i].probability, length};
-		pieces[1 + 2 * i] = (struct fulmine_piece){&entries[i], sizeof(entries[i])};
-		pieces[2 + 2 * i] = (struct fulmine_piece){best[i].name, length};
-	}
-
-	int error = fulmine_uplink_sendv(FULMINE_KIND_LABEL, pieces, 1 + 2 * count);
-
-	/* A full outbox loses these labels, which the uplink counts; later ones may fit. */
-	return error == -ENOSPC ? 0 : error;
-}
-
 /* Returns at the end of the input. */
 static int watch(void)
 {
@@ -208,8 +172,9 @@ static int watch(void)
 		printf("aerial: frame %lu: class %lu %s, %u%%\n", (unsigned long)frame,
 		       (unsigned long)best[0].index, best[0].name,
 		       (best[0].probability * 100 + FULMINE_NN_CERTAIN / 2) / FULMINE_NN_CERTAIN);
-		error = send_labels(frame, best, count);
-		if (error != 0) {
+		error = fulmine_labels_send(frame, model_version, best, count);
+		/* A full outbox loses these labels, which the uplink counts; later ones may fit. */
+		if (error != 0 && error != -ENOSPC) {
 			return fail("cannot send the labels", error);
 		}
 		/* The uplink runs while the camera is awaited, and a slow model leaves no wait. */

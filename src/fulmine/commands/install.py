@@ -1,5 +1,6 @@
 """`fulmine doctor` and `fulmine setup`: what is missing, and getting it ahead of time."""
 
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -7,6 +8,7 @@ import typer
 from fulmine import demos
 from fulmine.emulators.backends import backend
 from fulmine.emulators.base import Emulator
+from fulmine.feed import NoDefaultError
 from fulmine_base.errors import FulmineError, InputError
 
 _DEFAULT_PARTS = ["mosquitto", Emulator.RENODE.value, "eeg"]
@@ -52,6 +54,7 @@ def setup(
             find_mosquitto()
         elif part in demos.NAMES:
             firmware.build(firmware.sample(part))
-            demos.demo(part).default_model()
+            with suppress(NoDefaultError):
+                demos.demo(part).default_model()
         else:
             backend(part).prepare()

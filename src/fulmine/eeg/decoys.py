@@ -21,7 +21,8 @@ def decoys(calm_uv: NDArray[np.float64]) -> NDArray[np.float64]:
     t = np.arange(WINDOW) / RATE_HZ
 
     def between(limits: tuple[float, float]) -> NDArray[np.float64]:
-        return np.asarray(np.exp(rng.uniform(*np.log(limits), (count, 1))))
+        low, high = np.log(limits)
+        return np.asarray(np.exp(rng.uniform(low, high, (count, 1))))
 
     def phase(hz: NDArray[np.float64]) -> NDArray[np.float64]:
         return np.asarray(2 * np.pi * (hz * t + rng.random((count, 1))))

@@ -61,13 +61,7 @@ def results(payload: bytes, feed: Feed) -> list[dict[str, Any]]:
     if not feed.photos:
         return []
     verdict = decode_label(payload)
-    entry = {
-        "image": feed.photos[verdict.frame % len(feed.photos)].name,
-        "top": [label.number for label in verdict.labels],
-        "names": [label.name for label in verdict.labels],
-        "probabilities": [label.probability for label in verdict.labels],
-    }
-    return [entry]
+    return [{"image": feed.photos[verdict.frame % len(feed.photos)].name, **verdict.ranking()}]
 
 
 def summary(results: Sequence[Mapping[str, Any]]) -> str:

@@ -1,11 +1,11 @@
-"""The payload of a label frame: a classifier's best answers for one of the camera's frames.
+"""The payload of a label frame: a classifier's best answers for one input, such as a photo.
 
 docs/nn.md has the layout.
 """
 
 import struct
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 VERSION = 1
 MAX_LABELS = 16
@@ -26,9 +26,14 @@ class Label(NamedTuple):
 
 @dataclass(frozen=True)
 class Verdict:
-    frame: int  # the camera's count of frames
+    frame: int  # the camera's count of frames, or for sound its start in tenths of a second
     model_version: int
     labels: tuple[Label, ...]  # the best first
+
+    def ranking(self) -> dict[str, list[Any]]:
+        """The labels as a report lists them."""
+        columns = map(list, zip(*self.labels, strict=True))
+        return dict(zip(("top", "probabilities", "names"), columns, strict=True))
 
 
 def encode(verdict: Verdict) -> bytes:

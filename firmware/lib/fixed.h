@@ -2,8 +2,8 @@
 
 /* Fixed-point helpers. Qn means n fractional bits. */
 
-#ifndef FULMINE_EEG_FIXED_H_
-#define FULMINE_EEG_FIXED_H_
+#ifndef FULMINE_FIXED_H_
+#define FULMINE_FIXED_H_
 
 #include <stdint.h>
 
@@ -48,4 +48,25 @@ INLINE int bit_length(uint64_t value)
 	return value == 0 ? 0 : 64 - __builtin_clzll(value);
 }
 
-#endif /* FULMINE_EEG_FIXED_H_ */
+/*
+ * In Q16, with this many of the fractional bits worked out: each squaring of the mantissa yields
+ * one. The value must not be 0.
+ */
+INLINE int32_t log2_q16(uint64_t value, int bits)
+{
+	const int zeros = __builtin_clzll(value);
+	uint32_t mantissa = (uint32_t)((value << zeros) >> 32); /* Q31 */
+	int32_t result = 63 - zeros;
+
+	UNROLLED
+	for (int bit = 0; bit < bits; bit++) {
+		const uint32_t square = mul_high_unsigned(mantissa, mantissa); /* Q30 */
+		const uint32_t carry = square >> 31;
+
+		result = 2 * result + (int32_t)carry;
+		mantissa = square << (carry ^ 1);
+	}
+	return result * (65536 >> bits);
+}
+
+#endif /* FULMINE_FIXED_H_ */
