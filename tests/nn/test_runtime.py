@@ -15,6 +15,7 @@ from fulmine.nn.reference import Reference, to_counts
 from fulmine.nn.soundness import read_program
 from fulmine.provision import Slot
 from fulmine_base.model import Model
+from support import released
 from support.firmware import EMULATORS
 from support.networks import NETWORKS, Case, compiled, node_folder, run_cases
 
@@ -65,6 +66,29 @@ def test_resnet_20_is_exact_and_costs_what_was_predicted(resnet20, photos, tmp_p
     regions = [run.ledger["regions"][name] for name in ("input", "conv", "dense", "copy")]
     predicted = sum(layer.cycles for layer in resnet20.layers)
     assert sum(region["cycles"] for region in regions) == pytest.approx(predicted, rel=0.1)
+
+
+def test_the_first_releases_models_give_the_bits_that_they_gave(tmp_path):
+    names = "LeNet", "inverted residual", "shortcuts", "long signal"
+    script = """if True:
+        import sys, numpy as np
+        from fulmine.nn.reference import Reference
+        from support.networks import compiled
+        for name in sys.argv[1:]:
+            host = Reference(compiled(name, 8))
+            counts = np.resize(np.arange(-999, 999, 7, np.int16), host.program.tensors[0].shape)
+            print(host.program.to_model().to_bytes().hex(), *host.outputs(host.scores(counts))[0])
+    """
+    cases, expected = [], []
+    for line in released.python(script, *names).stdout.splitlines():
+        file, *outputs = line.split()
+        host = Reference(read_program(Model.from_bytes(bytes.fromhex(file))))
+        counts = np.resize(np.arange(-999, 999, 7, np.int16), host.program.tensors[0].shape)
+        assert host.answer(counts)[1] == list(map(int, outputs))
+        cases += [Case(bytes.fromhex(file), counts, l2_sixteenths=lent) for lent in (0, 16)]
+        expected += [list(map(int, outputs))] * 2
+    assert len(cases) == 2 * len(names)
+    assert run_cases(cases, tmp_path)[0] == expected
 
 
 def test_a_node_refuses_what_is_not_its_own_or_not_whole(tmp_path):

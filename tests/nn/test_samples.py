@@ -9,17 +9,18 @@ import pytest
 
 from fulmine import model, paths
 from fulmine.measure.validate import aerial as paper
-from fulmine.nn import formats, resnet
+from fulmine.nn import formats, resnet, samples
+from fulmine.nn.compiler import compile_network
 from fulmine.nn.demo import default_model
 from fulmine.nn.outputs import ranking, softmax
 from fulmine.nn.photos import from_photo
 from fulmine.nn.reference import Reference
 from fulmine.nn.samples import stock_files
 from fulmine.nn.soundness import read_program
-from fulmine_base.photo import open_photo, to_frame
+from fulmine_base.photo import open_photo
 from support.cli import fulmine
 from support.firmware import EMULATORS, run_c
-from support.networks import Case, in_floats, run_cases
+from support.networks import Case, Net, in_floats, run_cases
 
 
 @pytest.fixture(scope="module")
@@ -52,15 +53,21 @@ def test_the_default_network_names_the_default_photos(resnet18, tmp_path):
 
 
 @pytest.mark.slow
-def test_a_smaller_network_gets_the_means_of_the_frames_pixels(resnet20, data, tmp_path):
-    photo = min(data("faces/photos-noface").iterdir())
-    (tmp_path / "model").write_bytes(resnet20.program.to_model().to_bytes())
+@pytest.mark.parametrize("shape", [(3, 96, 96), (1, 50, 224)])
+def test_a_smaller_network_gets_the_same_bits_as_on_the_host(shape, data, tmp_path):
+    net = Net(*shape)
+    x = net.conv("input", shape[0], 4, 3, 3, strides=[3, 3])
+    net.dense(net.add("Flatten", x), 4 * (shape[1] // 3) * (shape[2] // 3), 8)
+    program, photo = (
+        compile_network(net.model()).program,
+        min(data("faces/photos-noface").iterdir()),
+    )
+    (tmp_path / "model").write_bytes(program.to_model().to_bytes())
     (entry,) = demo(tmp_path, "qemu", "--input", photo, "--model", "model")
-    frame = np.asarray(to_frame(open_photo(photo, ""))).reshape(32, 7, 32, 7, 3)
-    pixels = ((frame.sum((1, 3)) + 24) // 49).astype(np.uint8).transpose(2, 0, 1)
-    assert_labels_are_exact(entry, Reference(resnet20.program), pixels)
+    ((_, pixels),) = samples.read(photo, shape, print)
+    assert_labels_are_exact(entry, Reference(program), pixels)
     flash = (tmp_path / "state" / "nodes" / "node-1" / "flash.bin").read_bytes()
-    assert resnet20.program.weights[1000:1016] not in flash
+    assert program.weights[1000:1016] not in flash
 
 
 @pytest.mark.soak

@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -17,10 +18,11 @@ from fulmine.launch.stage import stage
 from fulmine.nn import sealing
 from fulmine.provision import Device, Slot, key_store
 from fulmine_base import files
+from fulmine_base.model import Model
 from fulmine_gateway.identity.registry import Registry
 from support import released, sender
 from support.cli import fulmine
-from support.networks import compiled
+from support.networks import compiled_by_the_release
 from support.updating_board import HALF, MODELS
 
 # Nothing listens there: the port is not one that a test's broker can get.
@@ -101,8 +103,8 @@ def test_a_disk_that_fills_while_flash_is_programmed_costs_no_update(tmp_path, m
 
 @pytest.mark.slow
 def test_what_the_first_release_left_on_a_node_opens_whole(stack, node, device_file, tmp_path):
-    program = compiled("LeNet", 8)
-    first, pushed = (program.to_model(version).to_bytes() for version in (1, 2))
+    first = compiled_by_the_release("LeNet")
+    pushed = replace(Model.from_bytes(first), version=2).to_bytes()
     (tmp_path / "net.fmdl").write_bytes(first)
     state, folder = f"--state={tmp_path / 'state'}", tmp_path / "state/nodes" / node.name
     old = arguments(

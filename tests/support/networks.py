@@ -10,6 +10,7 @@ from fulmine.nn import sealing
 from fulmine.nn.compiler import compile_network
 from fulmine.nn.resnet import Sketch
 from fulmine_base.model import Kind, Model
+from support import released
 from support.firmware import run_c
 from support.runtimes import on_onnx_runtime
 
@@ -159,6 +160,16 @@ NETWORKS = {
 def compiled(name, bits):
     net = NETWORKS[name]()
     return compile_network(net.model(), bits, list(net.inputs(16))).program
+
+
+def compiled_by_the_release(name):
+    """The model file, with 8-bit weights."""
+    script = """if True:
+        import sys
+        from support.networks import compiled
+        print(compiled(sys.argv[1], 8).to_model().to_bytes().hex())
+    """
+    return bytes.fromhex(released.python(script, name).stdout)
 
 
 def in_floats(model, inputs):

@@ -12,6 +12,15 @@
 #include <fulmine/update.h>
 #include <fulmine/uplink.h>
 
+/* L2 for partial results that would go to FRAM. Zephyr's network stack leaves none. */
+#ifndef FULMINE_SPARE_L2_KB
+#ifdef __ZEPHYR__
+#define FULMINE_SPARE_L2_KB 0
+#else
+#define FULMINE_SPARE_L2_KB 40
+#endif
+#endif
+
 /* The rungs of the paper's ladder. The weights' width is the model's. */
 #ifndef FULMINE_HARTS
 #define FULMINE_HARTS 4
@@ -40,9 +49,12 @@ static int fail(const char *cause, int error)
 
 static int use_network(const struct fulmine_model *model, void *unused)
 {
+	static uint32_t spare[FULMINE_SPARE_L2_KB * 1024 / sizeof(uint32_t) + 1];
 	static const struct fulmine_nn_options options = {
 		.harts = FULMINE_HARTS,
 		.software = FULMINE_SOFTWARE_CONVOLUTION,
+		.l2 = spare,
+		.l2_bytes = sizeof(spare),
 	};
 	int error = fulmine_nn_load(&nn, model, &options);
 
