@@ -115,7 +115,7 @@ def test_an_edf_file_gives_microvolts(data):
     path = min(data("eeg").glob("*.edf"))
     first = next(recording_of(open_file(path)).blocks())[:256]
     _, counts = next(windows.read(path, (1, 23, 256), 0.1, print))
-    assert counts[0].T * 0.1 == pytest.approx(first, abs=0.051)
+    assert np.abs(counts[0].T * 0.1 - first).max() <= 0.051
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ struct data {
 
 static struct fulmine_nn nn;
 static int16_t outputs[MAX_OUTPUTS];
-static uint8_t spare_l2[96 * 1024];
+static uint8_t spare_l2[128 * 1024 - sizeof(outputs)];
 
 #ifdef SCAN_OFFSET
 /* The runtime calls this in every step, so here is a chance to copy both RAMs into flash. */
