@@ -6,7 +6,16 @@ import tomllib
 from pathlib import Path
 
 # These download programs, read and train models, or run tests.
-UNUSED = {"huggingface-hub", "onnx", "py-rattler", "robotframework", "safetensors", "scikit-learn"}
+UNUSED = {
+    "huggingface-hub",
+    "onnx",
+    "py-rattler",
+    "robotframework",
+    "safetensors",
+    "scikit-learn",
+    "tflite",
+    "timescoring",
+}
 
 file, *extras = sys.argv[1:]
 project = tomllib.loads(Path(file).read_text())["project"]
