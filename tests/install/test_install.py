@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from fulmine_base.cache import cache_path
@@ -60,6 +61,26 @@ def test_a_wheel_from_a_git_url_runs_its_demo_from_an_odd_folder(home, kit):
     pip(kit, "wheel", "--no-deps", "--wheel-dir", home / "dist", f"git+{CHECKOUT.as_uri()}")
     pip(kit, "install", "--no-compile", *(home / "dist").glob("fulmine-*.whl"))
     run_demo(kit, home, borrowing_cache(home / "mon caché"), "renode")
+
+
+def test_that_wheel_profiles_the_demo_and_runs_a_network_on_the_chip(home, kit):
+    variables = {**os.environ, "FULMINE_CACHE": str(home / "mon caché")}
+
+    def run(*arguments, program=kit / "bin" / "fulmine"):
+        result = fulmine(*arguments, program=program, cwd=home, env=variables)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    run("report", "é 1.json")
+    assert "fulmine_uplink_sendv" in (home / "report.html").read_text()
+
+    run(CHECKOUT / "samples/waveform/make_network.py", ".", program=kit / "bin" / "python")
+    run("nn", "compile", "waveform.onnx", "--out=w.fmdl", "--calibrate=calibration.npy")
+    np.save(home / "two.npy", np.load(home / "calibration.npy")[:2])
+    arguments = "nn", "run", "w.fmdl", "two.npy", "--json"
+    host, chip = (json.loads(run(*arguments, *more)) for more in ([], ["--emulator=qemu"]))
+    assert [row["outputs"] for row in chip["labels"]] == [row["outputs"] for row in host["labels"]]
+    assert chip["energy_uj"] > 0
 
 
 @pytest.mark.soak
