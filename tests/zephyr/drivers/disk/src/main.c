@@ -71,6 +71,18 @@ ZTEST(xts_disk, test_a_sector_is_a_unit_with_its_number_as_the_tweak)
 	assert_text("software");
 }
 
+/* Disks outlive a release. These bytes are OpenSSL's and zlib's. */
+ZTEST(xts_disk, test_the_label_keeps_its_format)
+{
+	static const char expected[] = "4658545301000000e51507ffb4809e099e0ec5854c155bb0159db9e7";
+	char found[sizeof(expected)];
+
+	write_text("engine");
+	zassert_ok(disk_access_read("ram", buffer, SECTORS, 1));
+	bin2hex(buffer, sizeof(found) / 2, found, sizeof(found));
+	zassert_str_equal(found, expected);
+}
+
 ZTEST(xts_disk, test_another_key_is_refused_and_nothing_is_lost)
 {
 	write_text("slot");
