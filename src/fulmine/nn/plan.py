@@ -1,7 +1,7 @@
 """Fitting a network to the chip: each layer's engine and tiles, and each tensor's bricks."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -42,6 +42,9 @@ _SMALL_MAP_BYTES, _SMALL_MAP_CHANNELS = 32, 64
 _LARGE_KERNEL = 256
 _CHUNKS_TRIED = 3
 
+_Option = tuple[int, float, Layer, Tensor]
+"""The bytes by which a tiling is too large, its cost, and the layer and its output."""
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -76,12 +79,13 @@ def plan(network: Network, bits: int) -> Plan:
     sizes = [whole_blocks(2 * math.prod(node.result)) for node in nodes]
     barred: set[int] = set()
     bricks = list(_BRICK_CHANNELS)
+    chosen: dict[Hashable, _Option] = {}
     while True:
         in_l1 = lives.in_l1(sizes, barred)
         # Bricks will add a little to the sizes, but this tells which memory to plan for.
         outside = lives.outside_l1(sizes, in_l1)
         try:
-            tensors, layers = _tiled(nodes, bits, bricks[0], lives, in_l1, outside)
+            tensors, layers = _tiled(nodes, bits, bricks[0], lives, in_l1, outside, chosen)
             return _completed(nodes, tensors, layers, lives, in_l1)
         except _TooLargeError as error:
             number = nodes.index(error.node)
@@ -102,8 +106,15 @@ def _check_flash(size: int, bits: int) -> None:
 
 
 def _tiled(
-    nodes: list[Node], bits: int, brick_channels: int, lives: Lives, in_l1: Spans, outside: Spans
+    nodes: list[Node],
+    bits: int,
+    brick_channels: int,
+    lives: Lives,
+    in_l1: Spans,
+    outside: Spans,
+    chosen: dict[Hashable, _Option],
 ) -> tuple[list[Tensor], list[Layer]]:
+    """`chosen` remembers each search, so that another try repeats only those that differ."""
     channels, height, width = shape = nodes[0].result
     whole = Tensor(*shape, channels, height, outside[0].start)
     # A picture arrives line by line, and a signal all at once.
@@ -114,12 +125,16 @@ def _tiled(
     for number, node in enumerate(nodes[1:], 1):
         offset = IN_L1 + in_l1[number].start if number in in_l1 else outside[number].start
         whole, room = Tensor(*node.result, *node.result[:2], offset), lives.room(number, in_l1)
-        options = (
-            option
-            for layer in _lowerings(node, nodes, bits)
-            for option in _tilings(layer, node, whole, tensors, brick_channels, len(room))
-        )
-        excess, _, layer, output = min(options, key=lambda option: option[:2])
+        read = (tensors[nodes.index(each)] for each in (node.source, node.residual) if each)
+        search = number, brick_channels, whole, len(room), *read
+        if search not in chosen:
+            options = (
+                option
+                for layer in _lowerings(node, nodes, bits)
+                for option in _tilings(layer, node, whole, tensors, brick_channels, len(room))
+            )
+            chosen[search] = min(options, key=lambda option: option[:2])
+        excess, _, layer, output = chosen[search]
         if excess:
             raise _TooLargeError(node, excess)
         later = lives.during(number + 1, number, in_l1)
@@ -235,8 +250,7 @@ def _shares(number: int, exact: bool = False) -> list[int]:
 
 def _tilings(
     layer: Layer, node: Node, whole: Tensor, tensors: list[Tensor], brick_channels: int, room: int
-) -> Iterator[tuple[int, float, Layer, Tensor]]:
-    """For each: the bytes by which it is too large, its merit, and the layer and its output."""
+) -> Iterator[_Option]:
     channels, height, _ = whole.shape
     outputs, inputs = channels // layer.groups, tensors[layer.source].channels // layer.groups
     heights = {parts(height, count) for count in (*range(1, 17), *_shares(height))}
