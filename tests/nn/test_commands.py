@@ -47,6 +47,15 @@ def test_a_network_is_compiled_listed_and_run(lenet, tmp_path):
     assert found == pytest.approx(lenet, abs=0.01)
 
 
+def test_an_input_beyond_the_calibration_brings_one_warning(tmp_path):
+    (tmp_path / "m").write_bytes(compiled("reshapes", 8).to_model().to_bytes())
+    np.save(tmp_path / "x.npy", np.outer([2, 255, 255], np.ones(40)))
+    warnings = re.findall(
+        r"Warning: (\S+) is clipped", fulmine("nn", "run", "m", "x.npy", cwd=tmp_path).stderr
+    )
+    assert warnings == ["x.npy[1]"]
+
+
 def test_four_bits_bring_a_warning(lenet, tmp_path):
     done = fulmine("nn", "compile", "net.onnx", "--out", "m", "--bits", 4, "--json", cwd=tmp_path)
     assert "Warning: 4-bit weights" in done.stderr

@@ -6,7 +6,6 @@ import pytest
 from fulmine.nn.compiler import compile_network
 from fulmine.nn.program import Curve, Engine, Exactness
 from fulmine.nn.reference import Reference
-from support.firmware import EMULATORS
 from support.networks import Case, run_cases
 from support.operators import BLOCKS, compiled_block
 from support.runtimes import counts_of, errors, on_onnx_runtime, on_the_host
@@ -21,14 +20,14 @@ def test_a_block_keeps_its_outputs_on_new_inputs(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("emulator", EMULATORS)
+@pytest.mark.parametrize("emulator", ["qemu", pytest.param("renode", marks=pytest.mark.soak)])
 def test_every_block_gives_the_references_bits(emulator, tmp_path):
     cases, expected = [], {}
     for name in BLOCKS:
         program = compiled_block(name)
         host = Reference(program)
         # The loud input saturates, and reaches the ends of the curves.
-        for loudness in (1, 30) if emulator == "qemu" else (1,):
+        for loudness in (1, 30):
             values = np.random.default_rng(2).normal(size=(1, *program.interface.shape)) * loudness
             counts = counts_of(program, values)
             cases.append(Case(program.to_model().to_bytes(), counts[0]))

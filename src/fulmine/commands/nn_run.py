@@ -66,7 +66,7 @@ def run(
 def _inputs(source: Path, program: "Program", names: list[str]) -> Iterator["Array"]:
     """As a sensor would give them. Each one's name is appended to `names`."""
     from fulmine.nn import samples, windows
-    from fulmine.nn.reference import to_counts
+    from fulmine.nn.reference import is_clipped, to_counts
 
     shape, step = program.tensors[0].shape, program.sample_step
     if windows.is_recording(source):
@@ -74,7 +74,10 @@ def _inputs(source: Path, program: "Program", names: list[str]) -> Iterator["Arr
     else:
         real = samples.read(source, shape, say, None, program.interface)
         named = ((name, to_counts(values, step)) for name, values in real)
+    warned = False
     for name, counts in named:
+        if not warned and (warned := is_clipped(program, counts)):
+            say(f"Warning: {name} is clipped. Compile with --calibrate on inputs as large as it.")
         names.append(name)
         yield counts
 

@@ -83,10 +83,10 @@ def compile_network(
         network = replace(network, interface=Interface(interface.shape, interface.channels_last))
     elif interface.step:
         pixel_range, sample_step = (interface.low, interface.high), sample_step or interface.step
-        if samples.takes_photos(shape):
+        if takes_photos(shape):
             ends = f"{interface.low:.4g} for black and {interface.high:.4g} for white"
             say(f"Photos will span the file's range, {ends}. --mean and --std set another.")
-    has_ranges = interface.step and (network.is_quantised or not samples.takes_photos(shape))
+    has_ranges = interface.step and (network.is_quantised or not takes_photos(shape))
     is_typical = calibration is not None or not has_ranges
     if is_typical:
         inputs = _calibration(network, calibration, say)
@@ -176,9 +176,9 @@ def _made_up(network: Network, interface: Interface) -> Array:
     low, high = interface.low, interface.high
     centre = 0 if low < 0 < high else (low + high) / 2
     inputs = centre + noise * np.where(noise < 0, centre - low, high - centre)
-    if samples.takes_photos(shape):
-        photos = low + np.stack(samples.stock_photos(shape)[::3]) / 255 * (high - low)
-        inputs = np.stack([photos, inputs], 1).reshape(-1, *shape)
+    if takes_photos(shape):
+        stock = low + np.stack(samples.stock_photos(shape)[::3]) / 255 * (high - low)
+        inputs = np.stack([stock, inputs], 1).reshape(-1, *shape)
     return np.asarray(inputs[: _most_samples(network)])
 
 

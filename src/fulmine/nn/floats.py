@@ -25,7 +25,9 @@ def window(maps: Array, first: Shape, shape: Shape, step: Pair = (1, 1)) -> Arra
 
 def placed(residual: Array, first_channel: int, channels: int) -> Array:
     """A batch of residuals among as many channels as they are combined with."""
-    return window(residual, (-first_channel, 0, 0), (channels, *residual.shape[2:]))
+    return window(
+        residual, (-first_channel, 0, 0), (channels, residual.shape[2], residual.shape[3])
+    )
 
 
 def pool_windows(maps: Array, pool: Pool) -> tuple[Array, Array]:

@@ -34,7 +34,7 @@ def moved(maps: Array, table: Array, shape: Shape) -> Array:
     strides = (maps.shape[2] * maps.shape[3], maps.shape[3], 1)
     channels, rows, columns = (axis @ strides for axis in _axes(table, shape))
     places = channels[:, None, None] + rows[:, None] + columns
-    return np.take(maps.reshape(len(maps), -1), places, 1)
+    return np.asarray(np.take(maps.reshape(len(maps), -1), places, 1))
 
 
 def reach(table: Array, shape: Shape, layer: Layer) -> tuple[int, int]:

@@ -357,7 +357,8 @@ def quantise(network: Network, plan: Plan, calibration: Calibration) -> tuple[Pr
     """The program, and each layer's error on the samples, which includes that of those before."""
     first, input_scales, sample_step = _input(network.nodes[0], calibration)
     made = {network.nodes[0]: first}
-    layers, errors, packed, steps, moves = [], [], [bytes(BLOCK)], {}, []
+    layers, errors, packed, steps = [], [], [bytes(BLOCK)], {}
+    moves: list[Array] = []
     for number, (node, estimate) in enumerate(zip(network.nodes[1:], plan.estimates, strict=True)):
         output, source = estimate.output, plan.tensors[estimate.layer.source]
         layer, parameters, maps = _layer(

@@ -54,6 +54,14 @@ def first_tensor(input_scales: bytes, inputs: Array) -> Array:
     return values.clip(*INT16).astype(np.int16)
 
 
+def is_clipped(program: Program, counts: Array) -> bool:
+    """Whether an input lies beyond the room that its calibration has left."""
+    if program.interface.step or counts.dtype == np.uint8:
+        return False
+    samples = np.frombuffer(program.input_scales, SCALE).reshape(2, -1)[1]
+    return bool(max(abs(counts.astype(int)).max(), abs(scaled(counts, samples)).max()) >= INT16[1])
+
+
 def _starts(axis: Axis) -> list[int]:
     pairs = product(range(axis.pieces), range(axis.phases))
     return [axis.first + piece * axis.taps * axis.step + phase for piece, phase in pairs]

@@ -155,7 +155,7 @@ def _with_large_results_in_parts(network: Network) -> Network:
     """
     readers, crowded, nodes = _readers(network), _crowded(network), network.nodes
     for number, (wide, after) in enumerate(pairwise(nodes)):
-        channels, narrow = wide.shape[0], nodes[min(number + 2, len(nodes) - 1)]
+        channels = wide.shape[0]
         depthwise = after.source is wide and after.groups == after.shape[0] == channels > 1
         if not (_filters_all(wide) and depthwise and readers[wide] == 1):
             continue
@@ -166,6 +166,7 @@ def _with_large_results_in_parts(network: Network) -> Network:
             or not {wide, after} & crowded
         ):
             continue
+        narrow = next((node for node in nodes[number:] if node.source is after), after)
         adds = narrow.source is after and readers[after] == 1 and _filters_all(narrow)
         adds = adds and not narrow.multiplies and 2 * math.prod(narrow.shape) <= _PART_BYTES
         if not adds and 2 * _bytes(after) > _bytes(wide):
@@ -181,8 +182,10 @@ def _with_large_results_in_parts(network: Network) -> Network:
             elif so_far:
                 shape = (span.stop, *after.result[1:])
                 made.append(Node(after.name, shape, so_far, residual=part, residual_channel=first))
-        whole = [*nodes[:number], *made, *nodes[number + 2 + adds :]]
-        split = _replace_reads(replace(network, nodes=whole), narrow if adds else after, made[-1])
+        last = narrow if adds else after
+        at = nodes.index(last)
+        whole = [*nodes[:number], *nodes[number + 2 : at], *made, *nodes[at + 1 :]]
+        split = _replace_reads(replace(network, nodes=whole), last, made[-1])
         return _with_large_results_in_parts(split)
     return network
 

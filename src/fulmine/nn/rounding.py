@@ -27,7 +27,7 @@ def exact_steps(kernels: Array, bits: int) -> Array | None:
     if not are_whole(rows / step):
         return None
     factors = most // np.maximum(np.round(largest / step), 1)
-    return np.where(factors > 0, step / np.maximum(factors, 1), largest / most)
+    return np.asarray(np.where(factors > 0, step / np.maximum(factors, 1), largest / most))
 
 
 def _most(bits: int) -> int:

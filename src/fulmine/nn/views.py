@@ -125,7 +125,7 @@ def moves(index: Array, source: Shape) -> Array | None:
     channels, rows, columns = (np.stack(np.unravel_index(line, source), 1) for line in lines)
     channels = channels + rows.min(0) + columns.min(0) - 2 * channels[0]
     table = [channels, rows - rows.min(0), columns - columns.min(0)]
-    if channels.min() < 0 or (sum(part.max(0) for part in table) >= source).any():
+    if channels.min() < 0 or (sum(part.max(0) for part in table) >= np.array(source)).any():
         return None
     a, b, c = ((part @ (source[1] * source[2], source[2], 1)).astype(np.int32) for part in table)
     fits = np.array_equal(a[:, None, None] + b[:, None] + c, index)

@@ -258,8 +258,8 @@ def _slice(use: _Use) -> str:
 def _strided_slice(use: _Use) -> str:
     starts, ends, steps = (use.constant(number) for number in (1, 2, 3))
     options, axes = use.options, len(use.graph.shape(use.inputs[0]))
-    masks = (options.BeginMask(), options.EndMask(), options.ShrinkAxisMask())
-    masks = (*masks, options.NewAxisMask(), options.EllipsisMask())
+    masks = [options.BeginMask(), options.EndMask(), options.ShrinkAxisMask()]
+    masks += [options.NewAxisMask(), options.EllipsisMask()]
     bits = np.array(masks)[:, None] >> np.arange(len(starts)) & 1
     from_start, to_end, shrinks, new, ellipsis = bits.astype(bool)
     ends = np.where(options.Offset(), starts + ends, ends)
