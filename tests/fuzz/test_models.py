@@ -17,6 +17,7 @@ from fulmine_base.errors import InputError
 from fulmine_base.model import Model
 from fulmine_gateway.features.faces.cascade import Cascade
 from fulmine_gateway.features.faces.network import Layer
+from support.eeg import coloured_noise
 from support.faces import CASCADE, astronaut, frame_of
 from support.mutation import garbled, overwritten, with_checksum, with_field, with_section
 from support.networks import NETWORKS, compiled
@@ -39,7 +40,10 @@ def in_words(draw, data):
 
 def test_containers_and_detectors(run_model, draw, effort):
     weights = np.random.default_rng(0).normal(size=(detector.COMPONENTS, detector.BANDS))
-    seed = detector.to_model([detector.Detector(weights, -1, n, 0.5, 0.01) for n in (23, 2, 0)])
+    guard = detector.Guard(weights[0], 1)
+    detectors = [detector.Detector(weights, -1, n, 0.5, 0.01, guard=guard) for n in (23, 2, 0)]
+    seed = detector.to_model(detectors)
+    plausible = (coloured_noise(512, 2) * 50).astype("<i2").tobytes()
     outcomes = Counter()
     for _ in range(600 * effort):
         model = seed
@@ -50,7 +54,9 @@ def test_containers_and_detectors(run_model, draw, effort):
         file = model.to_bytes()
         if draw.random() < 0.5:
             file = with_checksum(with_field(draw, file, "HH" + "I" * 12, 8))
-        samples = overwritten(draw, draw.randbytes(2048), 0, draw.choice([0, 1024, 2048]))
+        # Random bytes are no usable EEG, and would not reach the detector.
+        signal = plausible if draw.random() < 0.7 else draw.randbytes(2048)
+        samples = overwritten(draw, signal, 0, draw.choice([0, 1024, 2048]))
         try:
             usable = bool(detector.from_model(Model.from_bytes(file), 2))
         except ValueError:

@@ -4,7 +4,6 @@ import json
 import re
 from itertools import pairwise
 
-import numpy as np
 import pytest
 from edfio import Edf, EdfSignal
 from PIL import Image
@@ -12,6 +11,7 @@ from PIL import Image
 from fulmine.measure.cost.battery import Cell
 from fulmine_base.errors import InputError
 from support.cli import fulmine
+from support.eeg import coloured_noise
 from support.firmware import run_c
 from support.networks import compiled
 
@@ -152,7 +152,7 @@ def test_a_network_has_a_ladder(tmp_path):
 
 
 def write_noise(path):
-    noise = np.random.default_rng(0).normal(scale=50, size=(23, 512))
+    noise = 50 * coloured_noise(512, 23).T
     signals = [
         EdfSignal(each, 256, label=f"EEG {i}", physical_dimension="uV")
         for i, each in enumerate(noise)
