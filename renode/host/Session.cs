@@ -51,6 +51,10 @@ internal sealed class Session(Options options)
         {
             pacer.QuantumMicroseconds = uint.Parse(quantum);
         }
+        foreach (var forward in options.All("forward").Select(each => each.Split(':')))
+        {
+            Only<UserNetwork>(machine).Forward(int.Parse(forward[1]), int.Parse(forward[2]), forward[0] == "udp");
+        }
         foreach (var script in options.All("script"))
         {
             Scripts.Include(machine, script);

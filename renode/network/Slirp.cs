@@ -23,7 +23,7 @@ internal sealed unsafe class Slirp : IDisposable
             Network = Address("10.0.2.0"),
             Netmask = Address("255.255.255.0"),
             Host = Address("10.0.2.2"),
-            DhcpStart = Address("10.0.2.15"),
+            DhcpStart = Address(Guest),
             Nameserver = Address("10.0.2.3"),
         };
         slirp = slirp_new(&config, callbacks, GCHandle.ToIntPtr(self));
@@ -31,6 +31,10 @@ internal sealed unsafe class Slirp : IDisposable
 
     /// <summary>Frames for the guest. They wait here so that no callback runs foreign code.</summary>
     public Queue<byte[]> Output { get; } = new();
+
+    /// <summary>Listens on a loopback port for the guest's. Returns false if it cannot.</summary>
+    public bool Forward(bool udp, int hostPort, int guestPort) =>
+        slirp_add_hostfwd(slirp, udp ? 1 : 0, Address("127.0.0.1"), hostPort, Address(Guest), guestPort) == 0;
 
     public void Input(byte[] frame) => slirp_input(slirp, frame, frame.Length);
 
@@ -95,6 +99,10 @@ internal sealed unsafe class Slirp : IDisposable
     private static extern void slirp_cleanup(nint slirp);
 
     [DllImport(Library)]
+    private static extern int slirp_add_hostfwd(
+        nint slirp, int udp, uint hostAddress, int hostPort, uint guestAddress, int guestPort);
+
+    [DllImport(Library)]
     private static extern void slirp_input(nint slirp, byte[] frame, int length);
 
     [DllImport(Library)]
@@ -113,6 +121,7 @@ internal sealed unsafe class Slirp : IDisposable
     private readonly Callbacks* callbacks;
     private readonly List<PollFd> sockets = [];
 
+    private const string Guest = "10.0.2.15";
     private const string Library = "libslirp.so.0";
 
     [StructLayout(LayoutKind.Sequential)]

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: Apache-2.0
 using Antmicro.Migrant;
+using Antmicro.Renode.Exceptions;
 
 namespace Antmicro.Renode.Peripherals.Fulmine;
 
@@ -13,19 +14,37 @@ public sealed class UserNetwork : IPeripheral, IDisposable
     public UserNetwork(VirtioNet card)
     {
         this.card = card;
-        card.Sent += Forward;
+        card.Sent += Send;
     }
 
     /// <summary>A frame has left the board (true) or reached it.</summary>
     internal event Action<byte[], bool>? Passed;
 
+    /// <summary>Leads a port on 127.0.0.1 to one of the board's. A snapshot does not keep it.</summary>
+    public void Forward(int hostPort, int guestPort, bool udp = false)
+    {
+        slirp ??= new Slirp();
+        if (!slirp.Forward(udp, hostPort, guestPort))
+        {
+            throw new RecoverableException($"cannot listen on port {hostPort}");
+        }
+        forwards = true;
+    }
+
+    /// <summary>The host's sockets end with the board's, unless some of them listen for it.</summary>
     public void Reset()
+    {
+        if (!forwards)
+        {
+            Dispose();
+        }
+    }
+
+    public void Dispose()
     {
         slirp?.Dispose();
         slirp = null;
     }
-
-    public void Dispose() => Reset();
 
     /// <summary>Delivers what has arrived. Waits up to `timeout` if nothing has.</summary>
     internal void Poll(TimeSpan timeout)
@@ -42,7 +61,7 @@ public sealed class UserNetwork : IPeripheral, IDisposable
         }
     }
 
-    private void Forward(byte[] frame)
+    private void Send(byte[] frame)
     {
         slirp ??= new Slirp();
         Passed?.Invoke(frame, true);
@@ -61,5 +80,7 @@ public sealed class UserNetwork : IPeripheral, IDisposable
 
     [Transient]
     private Slirp? slirp;
+    [Transient]
+    private bool forwards;
     private readonly VirtioNet card;
 }

@@ -28,6 +28,16 @@ class Segment:
 
 
 @dataclass(frozen=True)
+class Forward:
+    """A port on 127.0.0.1 that leads to one on 10.0.2.15."""
+
+    protocol: str
+    """`tcp` or `udp`"""
+    host_port: int
+    guest_port: int
+
+
+@dataclass(frozen=True)
 class Machine:
     """One run of the board. All paths are absolute; they may hold spaces, commas and accents."""
 
@@ -45,6 +55,8 @@ class Machine:
     """Run as fast as the host can. Otherwise virtual time never runs ahead of the wall clock."""
     gdb_port: int | None = None
     """Serve GDB on 127.0.0.1, with the four harts as threads, and stay halted until it resumes."""
+    forwards: Sequence[Forward] = ()
+    """Ways from the host into the board's network."""
     pcap: Path | None = None
     """Write the network interface's traffic here."""
     load_snapshot: Path | None = None

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from fulmine import provision
 from fulmine.emulators.base import Machine, Segment
-from fulmine.launch import outbox, pins, symbols
+from fulmine.launch import forwards, outbox, pins, symbols
 from fulmine.launch.flash import Flash, in_partition
 from fulmine.launch.link import Link
 from fulmine.launch.options import Options
@@ -72,6 +72,7 @@ def programmed(staged: Staged, link: Link | None = None) -> Iterator[Machine]:
             segments=_ram_segments(staged),
             full_speed=options.full_speed,
             gdb_port=_gdb_port(options),
+            forwards=forwards.parse(options.forward or ()),
             pcap=_absolute(options.pcap),
             load_snapshot=_absolute(options.load_snapshot),
             save_snapshot=_absolute(options.save_snapshot),

@@ -13,6 +13,7 @@ import typer
 from fulmine.emulators.backends import backend
 from fulmine.emulators.base import Emulator
 from fulmine.feed import RATE_HELP, UNIT_HELP
+from fulmine.launch import forwards
 from fulmine.launch.pins import changes as pin_changes
 from fulmine_base.errors import InputError
 
@@ -88,6 +89,10 @@ class Options:
     broker: Annotated[
         str | None, _board("That stack's broker, if it runs elsewhere.", metavar="HOST:PORT")
     ] = None
+    forward: Annotated[
+        list[str] | None,
+        _board("Lead a loopback port into the node.", metavar="HOSTPORT:GUESTPORT[/udp]"),
+    ] = None
     state: Annotated[
         Path | None, _board("Keeps flash, FRAM, keys, database and logs.", metavar="DIR")
     ] = None
@@ -147,6 +152,7 @@ class Options:
                     f"--define needs NAME or NAME=VALUE without ; or #, not {define!r}"
                 )
         pin_changes(self.pins or ())
+        forwards.require_free(forwards.parse(self.forward or ()))
         if self.platform and self.emulator is not Emulator.RENODE:
             raise InputError("--platform needs --emulator renode")
         backend(self.emulator).check_tuning(self.emulator_settings())

@@ -47,7 +47,11 @@ def _options(machine: Machine) -> Iterator[tuple[str, ...]]:
     yield "-d", ",".join(filter(None, ["guest_errors", "unimp", machine.tuning.get("log")]))
     yield "-chardev", f"socket,id=console,path={_quoted(machine.console)}"
     yield "-serial", "chardev:console"
-    yield "-netdev", "user,id=net,ipv6=off"
+    forwards = (
+        f"hostfwd={each.protocol}:127.0.0.1:{each.host_port}-10.0.2.15:{each.guest_port}"
+        for each in machine.forwards
+    )
+    yield "-netdev", ",".join(["user,id=net,ipv6=off", *forwards])
     yield "-device", "virtio-net-device,netdev=net,ctrl_vq=off"
     found = ((_I2C_PART.fullmatch(name), part) for name, part in machine.tuning.items())
     if parts := ";".join(f"{part},address={match[1]}" for match, part in found if match):

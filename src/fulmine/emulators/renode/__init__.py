@@ -41,6 +41,8 @@ def _options(machine: Machine) -> Iterator[host.Option]:
     yield "console", machine.console
     for segment in machine.segments:
         yield "segment", f"{segment.address}:{segment.file}"
+    for each in machine.forwards:
+        yield "forward", f"{each.protocol}:{each.host_port}:{each.guest_port}"
     optional = {
         "full-speed": machine.full_speed,
         "gdb": machine.gdb_port,
