@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include <mbedtls/pk.h>
+#include <mbedtls/ssl_ciphersuites.h>
 #include <mbedtls/x509_crt.h>
 #include <zephyr/net/mqtt.h>
 #include <zephyr/net/socket.h>
@@ -15,6 +16,9 @@
 /* Enough for CONNECT, SUBSCRIBE or a PUBLISH header, and some dozens of PUBACKs. */
 #define PACKETS_SIZE 256
 #define PUBACK_SIZE  4
+
+/* HWCRYPT has only AES-128, and a broker that may choose takes another cipher. */
+static const int suite = MBEDTLS_TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256;
 
 static const sec_tag_t tag = CONFIG_FULMINE_UPLINK_SEC_TAG;
 static const struct fulmine_transport_config *config;
@@ -116,6 +120,7 @@ int mqtt_client_custom_transport_connect(struct mqtt_client *client)
 	if (zsock_setsockopt(sock, SOL_TLS, TLS_SEC_TAG_LIST, &tag, sizeof(tag)) ||
 	    zsock_setsockopt(sock, SOL_TLS, TLS_HOSTNAME, config->broker_name,
 			     strlen(config->broker_name) + 1) ||
+	    set_option(SOL_TLS, TLS_CIPHERSUITE_LIST, suite) ||
 	    set_option(SOL_TLS, TLS_PEER_VERIFY, TLS_PEER_VERIFY_REQUIRED) ||
 	    set_option(SOL_TLS, TLS_CERT_NOCOPY, TLS_CERT_NOCOPY_OPTIONAL) ||
 	    set_option(IPPROTO_TCP, TCP_NODELAY, 1) ||
