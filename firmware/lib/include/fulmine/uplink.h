@@ -13,9 +13,9 @@
  * A frame that send() accepts lies encrypted in FRAM until the gateway acknowledges it, also
  * across resets. On bare metal the network is served inside these calls and while the application
  * waits for a sensor. On Zephyr a thread serves it, and any thread may make these calls, though no
- * interrupt handler. They run on hart 0. The uplink needs the cipher and 128 bytes of L1 or more,
- * to read acknowledgements too, so do not hold the cipher's lock around a call. docs/frames.md has
- * the formats.
+ * interrupt handler. They run on hart 0. The uplink needs the cipher, to read acknowledgements too,
+ * so do not hold the cipher's lock around a call. On bare metal it also needs 128 bytes of L1 or
+ * more. docs/frames.md has the formats.
  */
 
 #ifndef FULMINE_UPLINK_H_
