@@ -158,7 +158,7 @@ def pack_key_store(keys: Mapping[int, bytes], readable: Container[int]) -> bytes
             raise InputError(f"the key store has no slot {slot} for {len(key)} bytes")
     slots = ((slot, keys.get(slot, b"")) for slot in range(_SLOT_COUNT))
     return _KEY_STORE_HEADER + b"".join(
-        _SLOT.pack(slot in readable, len(key), key) for slot, key in slots
+        _SLOT.pack(slot in keys and slot in readable, len(key), key) for slot, key in slots
     )
 
 

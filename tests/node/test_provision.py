@@ -48,6 +48,7 @@ def test_the_key_store_hides_the_cipher_keys_from_firmware(device):
     ]
     assert slots[4:] == [(0, b""), (1, b"i" * 32), (0, b"d" * 32)] + [(0, b"")] * 9
     assert provision.key_store(device, engine="software")[8] == 1
+    assert not any(provision.key_store(device)[8 + 256 * Slot.NN_WEIGHTS :])
     assert serialization.load_der_private_key(device.tls_key, None).curve.name == "secp256r1"
 
 
