@@ -53,7 +53,9 @@ def block_cipher(key, fail_at=None):
         ctypes.memmove(target, result, length)
         return 0
 
-    return ctypes.byref(BlockCipher(Ecb(ecb), None, ctypes.addressof(BATCH), 256 - key[0] % 16 * 16))
+    return ctypes.byref(
+        BlockCipher(Ecb(ecb), None, ctypes.addressof(BATCH), 256 - key[0] % 16 * 16)
+    )
 
 
 def mutable(data):

@@ -80,6 +80,19 @@ static int encrypt_xts(const struct fulmine_aes_engine *engine, uint8_t *text, s
 	return error;
 }
 
+/* Apart, so that ECB does not pay for this frame. */
+APART static int encrypt_chained(const struct fulmine_aes_engine *engine, enum mode mode,
+				 uint8_t *text, size_t length)
+{
+	uint8_t batch[FULMINE_MODES_BATCH] __attribute__((aligned(4)));
+	uint8_t iv[FULMINE_MODES_BLOCK] __attribute__((aligned(4)));
+	const struct fulmine_block_cipher cipher = {engine->ecb, NULL, batch, sizeof(batch)};
+
+	memcpy(iv, counting, sizeof(iv));
+	return mode == CBC ? fulmine_modes_cbc(&cipher, true, iv, text, text, length)
+			   : fulmine_modes_ctr(&cipher, iv, sizeof(iv), text, text, length);
+}
+
 APART static int encrypt(const struct fulmine_aes_engine *engine, enum mode mode, uint8_t *text,
 			 size_t length)
 {
@@ -87,17 +100,11 @@ APART static int encrypt(const struct fulmine_aes_engine *engine, enum mode mode
 		return encrypt_xts(engine, text, length);
 	}
 
-	uint8_t batch[FULMINE_MODES_BATCH] __attribute__((aligned(4)));
-	uint8_t iv[FULMINE_MODES_BLOCK] __attribute__((aligned(4)));
-	const struct fulmine_block_cipher cipher = {engine->ecb, NULL, batch, sizeof(batch)};
 	int error = engine->load(counting, KEY_SIZE);
 
-	memcpy(iv, counting, sizeof(iv));
 	if (error == 0) {
-		error = mode == ECB   ? engine->ecb(NULL, true, text, text, length)
-			: mode == CBC ? fulmine_modes_cbc(&cipher, true, iv, text, text, length)
-				      : fulmine_modes_ctr(&cipher, iv, FULMINE_MODES_BLOCK, text,
-							  text, length);
+		error = mode == ECB ? engine->ecb(NULL, true, text, text, length)
+				    : encrypt_chained(engine, mode, text, length);
 	}
 	engine->unload();
 	return error;
