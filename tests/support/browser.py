@@ -11,6 +11,10 @@ _HIDE = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
+_WAY = """control => {
+  const place = document.activeElement.compareDocumentPosition(control);
+  return place && (place & Node.DOCUMENT_POSITION_PRECEDING ? "Shift+Tab" : "Tab");
+}"""
 
 
 class Window:
@@ -55,9 +59,9 @@ class Window:
     def reach(self, control):
         """Move the focus to a control with Tab."""
         for _ in range(200):
-            if control.evaluate("element => element === document.activeElement"):
+            if not (key := control.evaluate(_WAY)):
                 return
-            self.page.keyboard.press("Tab")
+            self.page.keyboard.press(key)
         raise AssertionError(f"Tab does not reach {control}")
 
     def answer(self, verb, word=None):

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from fulmine.face import DEFAULT_PHOTO
 from fulmine_gateway.payloads import eeg, face
 from fulmine_gateway.service.stack import Options
+from fulmine_gateway.storage.deletion import delete_frames
 from fulmine_gateway.storage.schema import frames
 from support.cli import wait_for
 from support.faces import astronaut, crops_of, frame_of
@@ -48,6 +49,8 @@ def test_a_seizure_reaches_the_webhook_and_the_page_tells_of_it(page, hook, new_
 def test_a_deleted_person_leaves_the_database_and_every_window(
     page, new_window, stack, api, new_feed, new_node
 ):
+    with stack.archive.database.writing() as connection:
+        delete_frames(connection, frames.c.kind == 2)  # the one that another manner's run has kept
     feed, (her,) = new_feed(), crops_of(frame_of(astronaut()))
     node = new_node(feed.device)
     api.post("people/Eileen/photos", content=DEFAULT_PHOTO.read_bytes()).raise_for_status()

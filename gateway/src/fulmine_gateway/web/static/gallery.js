@@ -25,7 +25,9 @@ function enlarge(face) {
     h("p", {}, `Seen by ${device}, received ${moment(received)}`),
     note(`Camera frame ${count(camera_frame)}. Likeness to the nearest person: ${likeness}.`),
   );
-  on("people", () => dialog.close(), closed); // the picture may have been erased
+  // The picture may have been erased.
+  on("people", () => dialog.close(), closed);
+  on("everything", () => dialog.close(), closed);
 }
 
 /**

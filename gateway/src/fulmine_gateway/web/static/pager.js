@@ -57,9 +57,12 @@ export function pager({ load, labels }, render, key) {
   let [asked, drawn] = [0, 0];
   const content = h("div");
   const buttons = h("div", { class: "turn" });
+  const element = h("div", { class: "pager" }, buttons, content);
 
+  // Whoever has opened an item comes back to the list.
   const isAimedAt = () =>
-    matchMedia("(hover: none)").matches || content.matches(":hover, :has(:focus-visible)");
+    matchMedia("(hover: none)").matches ||
+    element.matches(":hover, :has(:focus-visible), body:has(dialog[open]) *");
 
   /** @param {string} label @param {typeof trail | false} to */
   function button(label, to) {
@@ -104,7 +107,7 @@ export function pager({ load, labels }, render, key) {
   const redraw = () => update(false);
 
   return {
-    element: h("div", { class: "pager" }, buttons, content),
+    element,
     refresh: () => update(true),
     redraw,
     rewind() {
