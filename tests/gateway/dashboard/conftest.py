@@ -7,7 +7,7 @@ from sqlalchemy import true
 from fulmine_gateway.features.alerts import acknowledge
 from support.browser import LAPTOP, PHONE, Window
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = 60_000
 QUIET = [
     "--disable-gpu",
     "--disable-quic",

@@ -53,9 +53,11 @@ def test_power_is_drawn_by_region_with_battery_life(page, new_feed):
     page.visit(f"devices/{feed.name}")
     power = page.card("Power")
     expect(power).to_contain_text("has run a minute")
-    report(1, 18_000)
-    report(2, 96_000)
-    # 120 mJ in 120 s, and 220 mAh at 3 V are 660 mWh.
+    report(1, 48_000)
+    expect(power).to_contain_text("Mean over 60 s, with start-up")
+    report(2, 66_000)
+    report(3, 144_000)
+    # After start-up come 120 mJ in 120 s, and 220 mAh at 3 V are 660 mWh.
     expect(power.locator(".tile")).to_have_text(["1 mWMean over 2 min", "27.5 daysBattery life"])
     expect(power.get_by_role("row")).to_have_text(
         ["RegionmWmJShare", "svm0.89680%", "idle0.11210%", "other0.11210%"]
@@ -64,7 +66,7 @@ def test_power_is_drawn_by_region_with_battery_life(page, new_feed):
     heights = power.locator("rect.series-0").evaluate_all(
         "all => all.map(r => r.height.baseVal.value)"
     )
-    assert [round(height * 1.5) for height in heights] == [1300, 300]
+    assert [round(height * 1.5) for height in heights] == [1300, 300, 800]
     page.get_by_label("Cell, mAh").fill("440")
     expect(power).to_contain_text("55 days")
 

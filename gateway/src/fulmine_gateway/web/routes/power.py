@@ -29,6 +29,7 @@ class Interval(BaseModel):
     modelled_s: float = Field(description="Its length")
     energy_uj: float
     regions_uj: dict[str, float] = Field(description="Parts of that energy")
+    has_start_up: bool = Field(description="It began with the stream's first frame")
 
 
 class PowerPage(Document):
@@ -65,6 +66,7 @@ def _totals(archive: Archive, stream: Stream, entries: Iterator[FrameEntry]) -> 
                     modelled_s=status.modelled_s,
                     energy_uj=status.energy_uj,
                     regions_uj=status.regions_uj,
+                    has_start_up=entry.sequence == 0,
                 )
 
 
@@ -81,7 +83,6 @@ def _between(totals: Iterator[Interval]) -> Iterator[Interval]:
                 name: max(total - earlier.regions_uj.get(name, 0), 0)
                 for name, total in later.regions_uj.items()
             }
-            yield later.model_copy(
-                update={"modelled_s": seconds, "energy_uj": energy, "regions_uj": regions}
-            )
+            spent = {"modelled_s": seconds, "energy_uj": energy, "regions_uj": regions}
+            yield later.model_copy(update=spent | {"has_start_up": earlier.has_start_up})
         later = earlier

@@ -108,7 +108,10 @@ export function mount({ base, signal, summary }) {
     const span = duration(sum(latest, ({ modelled_s }) => modelled_s));
     fill(
       tiles,
-      tile(`Mean over ${span}`, `${figure(power)} mW`),
+      tile(
+        `Mean over ${span}${latest[0].has_start_up ? ", with start-up" : ""}`,
+        `${figure(power)} mW`,
+      ),
       tile("Battery life", life > 0 && Number.isFinite(life) ? duration(life, figure) : "?"),
     );
   }
@@ -118,7 +121,11 @@ export function mount({ base, signal, summary }) {
     element.hidden = !intervals.length && summary().status?.energy_uj == null;
     battery.hidden = !intervals.length;
     if (!intervals.length) return note("A figure comes once a node has run a minute in real time.");
-    latest = intervals.filter(({ stream }) => stream === intervals[0].stream);
+    const [newest] = intervals;
+    // Start-up, with its TLS handshake, is paid once and says nothing about battery life.
+    latest = intervals.filter(
+      (one) => one === newest || (one.stream === newest.stream && !one.has_start_up),
+    );
     drawTiles();
     const series = seriesOf(intervals);
     return h("div", { class: "cost" }, chart(intervals, series), regions(latest, series));
