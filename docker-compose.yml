@@ -1,4 +1,4 @@
-# A broker, a database, a gateway and emulated nodes. docs/compose.md lists the variables.
+# A broker, a database, a gateway and emulated nodes. docs/how-to/compose.md lists the variables.
 name: fulmine
 
 x-build: &build

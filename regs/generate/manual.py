@@ -61,4 +61,4 @@ def _lines(chip: Chip) -> Iterator[str]:
 
 
 def write(chip: Chip) -> Iterator[tuple[str, str]]:
-    yield "docs/registers.md", "\n".join(_lines(chip)) + "\n"
+    yield "docs/reference/registers.md", "\n".join(_lines(chip)) + "\n"

@@ -1,4 +1,4 @@
-"""`fulmine.core.hwce` against the arithmetic of docs/hwce.md, written again in NumPy."""
+"""`fulmine.core.hwce` against the arithmetic of docs/reference/hwce.md, written again in NumPy."""
 
 import itertools
 

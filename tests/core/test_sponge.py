@@ -1,4 +1,4 @@
-"""Keccak-f[400] against the Keccak team's vectors, and the sponge against docs/hwcrypt.md."""
+"""Keccak-f[400] against the Keccak team's vectors, and the sponge against the manual."""
 
 import random
 

@@ -96,7 +96,7 @@ def test_a_product_is_that_of_long_multiplication_and_division(bank, degree, dra
     x, y = drawn.draw(elements(degree)), drawn.draw(elements(degree))
     product, cycles = bank.multiply(degree, x, y, to)
     assert product == recryptor.multiply(degree, x, y)
-    # Whatever the data. docs/recryptor.md accounts for the four.
+    # Whatever the data. docs/reference/recryptor.md accounts for the four.
     assert cycles == table_ii_cycles(degree) + 4
 
 

@@ -1,4 +1,4 @@
-"""How well faces are found. With `-m soak -s`, these print docs/face.md's figures."""
+"""How well faces are found. With `-m soak -s`, these print docs/how-to/face.md's figures."""
 
 import json
 

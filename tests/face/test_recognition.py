@@ -1,4 +1,4 @@
-"""How well faces are named. With `-m soak -s`, these print docs/recognition.md's figures."""
+"""How well faces are named. With `-m soak -s`, these print docs/how-to/recognition.md's figures."""
 
 import os
 from pathlib import Path

@@ -22,7 +22,7 @@ PROGRESS_AT, PROGRESS_FIELDS = 109, "BBBII"
 
 
 def read_settings(partition):
-    """The format of docs/firmware.md, and where each entry starts."""
+    """The format of docs/reference/firmware.md, and where each entry starts."""
     magic, version, _, length, crc = struct.unpack_from("<4sHHII", partition)
     values, starts, at = {}, [], 16
     if (magic, version, crc) != (b"FSET", 1, zlib.crc32(partition[16 : 16 + length])):

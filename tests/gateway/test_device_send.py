@@ -1,4 +1,4 @@
-"""Commands for a node's application, against a node in Python that follows docs/frames.md."""
+"""Commands for a node's application, against a node that follows docs/reference/frames.md."""
 
 import io
 import json

@@ -204,7 +204,7 @@ def test_the_commands_ask_first(state, people, command):
 
 @pytest.mark.soak
 def test_twenty_thousand_faces(archive, feed, people, other, monkeypatch):
-    """With `-s`, this prints docs/recognition.md's times."""
+    """With `-s`, this prints docs/how-to/recognition.md's times."""
     for first in range(0, 20_000, 500):
         send(feed, *[HER, *[other] * 9] * 50, first=first)
     assert len(found(archive, people)) == 2000

@@ -162,7 +162,7 @@ def test_the_command_writes_the_samples_header(tmp_path):
 
 
 def test_the_manuals_example_does_what_it_says(tmp_path):
-    page = (ROOT / "docs/hask-assembly.md").read_text()
+    page = (ROOT / "docs/reference/hask-assembly.md").read_text()
     example, _, error = re.findall(r"```\w*\n(.*?)```", page, re.DOTALL)
     array = Array(tmp_path)
     assert array.run(assemble(write(tmp_path, example)), b"\x00\x53") == b"\x63\xed"

@@ -83,7 +83,7 @@ def test_of_two_old_key_sets_only_the_retired_one_is_lost(boot, gateway, rekeyed
 
 
 def starts(content, count):
-    """Where the ring's first frames lie, by docs/frames.md."""
+    """Where the ring's first frames lie, by docs/reference/frames.md."""
     found = [RING]
     while len(found) < count:
         found.append(found[-1] + 48 + max(16, *struct.unpack_from("<I", content, found[-1] + 4)))

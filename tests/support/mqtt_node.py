@@ -1,4 +1,4 @@
-"""A node in Python, written from docs/frames.md without the gateway's codec."""
+"""A node in Python, written from docs/reference/frames.md without the gateway's codec."""
 
 import hashlib
 import hmac

@@ -6,7 +6,7 @@ from itertools import count
 
 
 class Updater:
-    """The node's half of the protocol, from docs/frames.md."""
+    """The node's half of the protocol, from docs/reference/frames.md."""
 
     def __init__(self, send, outcome="installed", reason=""):
         self.send, self.outcome, self.reason = send, outcome, reason

@@ -1,4 +1,4 @@
-"""The files and the commands of an update, made from docs/frames.md and MCUboot's own layout."""
+"""An update's files and commands, made from docs/reference/frames.md and MCUboot's own layout."""
 
 import hashlib
 import json

@@ -7,6 +7,6 @@ if(KERNEL_VERSION_STRING VERSION_LESS 4.3 OR KERNEL_VERSION_STRING VERSION_GREAT
   message(WARNING
     "Fulmine is tested with Zephyr 4.3, and this is Zephyr ${KERNEL_VERSION_STRING}. "
     "If the build fails, use the release that Fulmine's west.yml names. "
-    "Its docs/zephyr.md lists what is known to differ."
+    "Its docs/tutorials/zephyr.md lists what is known to differ."
   )
 endif()

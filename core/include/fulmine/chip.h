@@ -66,8 +66,8 @@ struct fulmine_chip;
 const struct fulmine_window *fulmine_chip_window(uint32_t index);
 
 /**
- * Make a chip from a board file (docs/architecture.md), or a blank one from NULL. Of the host,
- * only log is called, which gives the reason when NULL is returned.
+ * Make a chip from a board file (docs/reference/architecture.md), or a blank one from NULL. Of the
+ * host, only log is called, which gives the reason when NULL is returned.
  */
 struct fulmine_chip *fulmine_chip_create(const struct fulmine_host *host, const char *board_file);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* HWCE's arithmetic as a pure function; docs/hwce.md defines it. */
+/* HWCE's arithmetic as a pure function; docs/reference/hwce.md defines it. */
 #ifndef FULMINE_CONV_H
 #define FULMINE_CONV_H
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 /*
- * HWCRYPT's arithmetic as pure functions; docs/hwcrypt.md defines the conventions.
+ * HWCRYPT's arithmetic as pure functions; docs/reference/hwcrypt.md defines the conventions.
  *
  * Callers check the stated ranges. `in` and `out` need no alignment, and are either the same
  * buffer or do not overlap. The structures are plain data, so a snapshot can copy them.

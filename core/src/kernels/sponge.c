@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* The sponge engine: a keystream and a prefix MAC, as docs/hwcrypt.md defines them. */
+/* The sponge engine: a keystream and a prefix MAC, as docs/reference/hwcrypt.md defines them. */
 #include <fulmine/kernels.h>
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The start of the container in docs/models.md. */
+/* The start of the container in docs/reference/models.md. */
 
 #ifndef FULMINE_MODEL_HEADER_H_
 #define FULMINE_MODEL_HEADER_H_

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* Sealing and opening frames, as docs/frames.md lays them out. */
+/* Sealing and opening frames, as docs/reference/frames.md lays them out. */
 
 #ifndef FULMINE_UPLINK_FRAME_H_
 #define FULMINE_UPLINK_FRAME_H_

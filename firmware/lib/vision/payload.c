@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 
-/* The payload of a face frame, as docs/face.md lays it out. */
+/* The payload of a face frame, as docs/how-to/face.md lays it out. */
 
 #include <fulmine/face.h>
 

@@ -1,4 +1,7 @@
-"""The model container: typed sections that firmware reads in place. See docs/models.md."""
+"""The model container: typed sections that firmware reads in place.
+
+See docs/reference/models.md.
+"""
 
 import struct
 import zlib

@@ -1,6 +1,7 @@
 """The golden model: the accelerators' arithmetic, on the C library that the emulators use.
 
-Bad arguments raise `ValueError`. docs/hwcrypt.md and docs/hwce.md define the results.
+Bad arguments raise `ValueError`.
+docs/reference/hwcrypt.md and docs/reference/hwce.md define the results.
 """
 
 from fulmine.core._aes import aes_round, ecb_decrypt, ecb_encrypt, xts_decrypt, xts_encrypt

@@ -1,4 +1,4 @@
-"""The assembler for HASK. docs/hask-assembly.md describes the language and its limits."""
+"""The assembler for HASK. docs/reference/hask-assembly.md describes the language and its limits."""
 
 from fulmine.hask.assembler import assemble
 from fulmine.hask.program import Program

@@ -1,6 +1,6 @@
 """What the core's profiler must know of an ELF file: its functions, and where Zephyr has threads.
 
-docs/architecture.md describes the file.
+docs/reference/architecture.md describes the file.
 """
 
 import struct

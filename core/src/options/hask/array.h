@@ -2,8 +2,8 @@
 /*
  * HASK's array of nano-processors (SNPs). No operation branches on data, so what each SNP does in
  * each cycle follows from the schedule tables alone. hask_plan() works that out once, with every
- * fault and the cost, and hask_execute() then does it for each block. docs/hask-assembly.md
- * describes the instruction set, which is this project's own.
+ * fault and the cost, and hask_execute() then does it for each block.
+ * docs/reference/hask-assembly.md describes the instruction set, which is this project's own.
  */
 #ifndef HASK_ARRAY_H
 #define HASK_ARRAY_H

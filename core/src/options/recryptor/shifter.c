@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* The shifter of the paper's table I. docs/recryptor.md lists where it departs from the print. */
+/* The shifter of the paper's table I. docs/reference/recryptor.md lists where it departs from the
+ * print. */
 #include "bank.h"
 
 #define LANE_BANKS (FULMINE_RECRYPTOR_BANK(0) | FULMINE_RECRYPTOR_BANK(1))

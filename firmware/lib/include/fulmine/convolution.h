@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 /*
- * Convolution layers with HWCE's arithmetic (docs/hwce.md): signed, no padding, no kernel flip.
- * The engine, the tiler and the software give the same bits.
+ * Convolution layers with HWCE's arithmetic (docs/reference/hwce.md): signed, no padding, no kernel
+ * flip. The engine, the tiler and the software give the same bits.
  */
 #ifndef FULMINE_CONVOLUTION_H
 #define FULMINE_CONVOLUTION_H

@@ -2,7 +2,7 @@
 
 /**
  * @file
- * @brief Find faces in a grey frame with a cascade of two small CNNs. See docs/face.md.
+ * @brief Find faces in a grey frame with a cascade of two small CNNs. See docs/how-to/face.md.
  */
 
 #ifndef FULMINE_FACE_H_

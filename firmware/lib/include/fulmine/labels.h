@@ -2,7 +2,7 @@
 
 /**
  * @file
- * @brief Send a classifier's answers to the gateway. docs/nn.md has the payload.
+ * @brief Send a classifier's answers to the gateway. docs/how-to/nn.md has the payload.
  */
 
 #ifndef FULMINE_LABELS_H_

@@ -3,7 +3,7 @@
 /**
  * @file
  * @brief Mel-frequency cepstral coefficients of a second of sound, as MLPerf Tiny's keyword
- * spotter takes them. docs/keywords.md has the definition.
+ * spotter takes them. docs/how-to/keywords.md has the definition.
  */
 
 #ifndef FULMINE_MFCC_H_

@@ -2,7 +2,8 @@
 
 /**
  * @file
- * @brief The model container: typed sections, read in place from flash. See docs/models.md.
+ * @brief The model container: typed sections, read in place from flash. See
+ * docs/reference/models.md.
  */
 
 #ifndef FULMINE_MODEL_H_

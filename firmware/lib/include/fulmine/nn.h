@@ -2,7 +2,7 @@
 
 /**
  * @file
- * @brief Run a network from `fulmine nn compile`. See docs/nn.md.
+ * @brief Run a network from `fulmine nn compile`. See docs/how-to/nn.md.
  *
  * @code
  * static struct fulmine_nn nn;

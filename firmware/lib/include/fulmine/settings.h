@@ -5,7 +5,7 @@
  * @brief Named values in the flash settings partition, written when a node is provisioned.
  *
  * Values are read in place, so the pointers stay valid and cost no RAM. A blank or damaged
- * partition has no values. docs/firmware.md has the format.
+ * partition has no values. docs/reference/firmware.md has the format.
  */
 
 #ifndef FULMINE_SETTINGS_H_

@@ -2,7 +2,7 @@
 
 /**
  * @file
- * @brief The running image and model, which updates replace. See docs/updates.md.
+ * @brief The running image and model, which updates replace. See docs/how-to/updates.md.
  *
  * The uplink downloads, installs and confirms updates by itself. An application only has to take
  * its model from here.

@@ -15,7 +15,7 @@
  * waits for a sensor. On Zephyr a thread serves it, and any thread may make these calls, though no
  * interrupt handler. They run on hart 0. The uplink needs the cipher, to read acknowledgements too,
  * so do not hold the cipher's lock around a call. On bare metal it also needs 128 bytes of L1 or
- * more. docs/frames.md has the formats.
+ * more. docs/reference/frames.md has the formats.
  */
 
 #ifndef FULMINE_UPLINK_H_

@@ -1,4 +1,7 @@
-"""A command to a node: a counter, by which it runs once, and a body. See docs/frames.md."""
+"""A command to a node: a counter, by which it runs once, and a body.
+
+See docs/reference/frames.md.
+"""
 
 import struct
 

@@ -1,4 +1,7 @@
-"""The EEG payload (frame kind 1): one window, complete in itself. docs/eeg.md has the layout."""
+"""The EEG payload (frame kind 1): one window, complete in itself.
+
+docs/how-to/eeg.md has the layout.
+"""
 
 import struct
 from dataclasses import dataclass

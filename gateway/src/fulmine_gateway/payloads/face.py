@@ -1,6 +1,6 @@
 """The payload of a face frame: boxes, and the part of the camera's frame that holds them.
 
-docs/face.md has the layout.
+docs/how-to/face.md has the layout.
 """
 
 import struct

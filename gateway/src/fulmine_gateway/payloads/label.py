@@ -1,6 +1,6 @@
 """The payload of a label frame: a classifier's best answers for one input, such as a photo.
 
-docs/nn.md has the layout.
+docs/how-to/nn.md has the layout.
 """
 
 import struct

@@ -1,4 +1,7 @@
-"""The status payload (frame kind 4): a version byte and a JSON object. See docs/frames.md."""
+"""The status payload (frame kind 4): a version byte and a JSON object.
+
+See docs/reference/frames.md.
+"""
 
 from typing import Annotated
 

@@ -1,4 +1,7 @@
-"""The update protocol: commands to a node, and its reports (kind 5). See docs/frames.md."""
+"""The update protocol: commands to a node, and its reports (kind 5).
+
+See docs/reference/frames.md.
+"""
 
 import struct
 from enum import IntEnum

@@ -1,4 +1,4 @@
-"""The measurements behind the rows of `gateway.py`. docs/gateway.md has their method."""
+"""The measurements behind the rows of `gateway.py`. docs/how-to/gateway.md has their method."""
 
 import signal
 import subprocess

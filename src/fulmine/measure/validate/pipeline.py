@@ -1,4 +1,7 @@
-"""The harts' pipeline against the RTL of CV32E40P. docs/accuracy.md says how that was run."""
+"""The harts' pipeline against the RTL of CV32E40P.
+
+docs/reference/accuracy.md says how that was run.
+"""
 
 import tempfile
 from collections.abc import Iterator

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 /*
  * FAC-V, an AES coprocessor. Only hart 0 has its instructions. For any length and alignment there
- * is `fulmine_aes_facv`, which works in the design last selected. See docs/fac-v.md.
+ * is `fulmine_aes_facv`, which works in the design last selected. See docs/reference/fac-v.md.
  */
 #ifndef FULMINE_HAL_FACV_H
 #define FULMINE_HAL_FACV_H

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* HWCE; docs/hwce.md defines the arithmetic. */
+/* HWCE; docs/reference/hwce.md defines the arithmetic. */
 #ifndef FULMINE_HAL_HWCE_H
 #define FULMINE_HAL_HWCE_H
 

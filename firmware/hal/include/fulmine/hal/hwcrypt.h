@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 /*
- * HWCRYPT; docs/hwcrypt.md defines the ciphers. Define FULMINE_HAL_PARTS where the engine is a part
- * of another platform. All of its memory then counts as L1.
+ * HWCRYPT; docs/reference/hwcrypt.md defines the ciphers. Define FULMINE_HAL_PARTS where the engine
+ * is a part of another platform. All of its memory then counts as L1.
  */
 #ifndef FULMINE_HAL_HWCRYPT_H
 #define FULMINE_HAL_HWCRYPT_H

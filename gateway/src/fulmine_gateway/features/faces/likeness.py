@@ -18,7 +18,8 @@ from fulmine_gateway.features.faces import embedding
 
 Vectors = NDArray[np.float32]
 
-# The least likeness that names a face, among a few people. docs/recognition.md has its effect.
+# The least likeness that names a face, among a few people. docs/how-to/recognition.md has its
+# effect.
 _THRESHOLD, _FEW = 0.575, 20
 _DOUBLING = 0.015  # this much more makes up for a stranger's twice as many chances
 _PLAUSIBLE = 0.4  # two photos of one person are hardly ever less alike

@@ -58,7 +58,7 @@ static struct fulmine_convolution random_layer(unsigned int size, unsigned int b
 	};
 }
 
-/* The arithmetic as docs/hwce.md defines it. */
+/* The arithmetic as docs/reference/hwce.md defines it. */
 static int16_t expected(const struct fulmine_convolution *layer, int output, int row, int column)
 {
 	const int taps = layer->size * layer->size;

@@ -62,7 +62,7 @@ ZTEST(crypto_primitives, test_keccak)
 	zassert_equal(fulmine_keccak_op(&ctx, &pkt), -EINVAL);
 }
 
-/* The example in docs/hwcrypt.md. */
+/* The example in docs/reference/hwcrypt.md. */
 ZTEST(crypto_primitives, test_sponge)
 {
 	struct cipher_pkt pkt = packet((const uint8_t *)"Fulmine", big[0], 7);
