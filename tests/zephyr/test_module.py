@@ -246,3 +246,11 @@ def test_a_scenarios_overlays_keep_the_applications_own(suite):
     lists = [each.get("extra_dtc_overlay_files") for each in load(suite)["tests"].values()]
     has_own = (suite.parent / "app.overlay").exists()
     assert all(("app.overlay" in names) == has_own for names in lists if names)
+
+
+def test_a_threads_variable_has_its_name():
+    """Without CONFIG_THREAD_NAME, a profile has only the variable to call the thread by."""
+    sources = "".join(path.read_text() for path in ROOT.glob("zephyr-module/**/*.c"))
+    names = dict(re.findall(r'k_thread_name_set\(&(\w+), "(\w+)"\)', sources))
+    assert names
+    assert list(names) == list(names.values())

@@ -14,7 +14,8 @@
 #include "thread.h"
 
 static K_THREAD_STACK_DEFINE(stack, CONFIG_FULMINE_UPLINK_THREAD_STACK_SIZE);
-static struct k_thread thread;
+/* Without CONFIG_THREAD_NAME, a profile calls a thread by its variable. */
+static struct k_thread fulmine_uplink;
 
 static K_MUTEX_DEFINE(lock);
 static K_CONDVAR_DEFINE(served);
@@ -57,14 +58,15 @@ int fulmine_thread_start(void)
 	if (doorbell < 0) {
 		return -EIO;
 	}
-	k_thread_create(&thread, stack, K_THREAD_STACK_SIZEOF(stack), serve, NULL, NULL, NULL,
-			CONFIG_FULMINE_UPLINK_THREAD_PRIORITY, 0, K_NO_WAIT);
-	k_thread_name_set(&thread, "fulmine_uplink");
+	k_thread_create(&fulmine_uplink, stack, K_THREAD_STACK_SIZEOF(stack), serve, NULL, NULL,
+			NULL, CONFIG_FULMINE_UPLINK_THREAD_PRIORITY, 0, K_NO_WAIT);
+	k_thread_name_set(&fulmine_uplink, "fulmine_uplink");
 #ifdef CONFIG_TIMESLICE_PER_THREAD
 	/* A thread that cut in would find a part of L1 lent out. A round is short, and then yields.
 	 */
 	if (CONFIG_FULMINE_UPLINK_THREAD_PRIORITY >= 0) {
-		k_thread_time_slice_set(&thread, k_ms_to_ticks_ceil32(MSEC_PER_SEC), NULL, NULL);
+		k_thread_time_slice_set(&fulmine_uplink, k_ms_to_ticks_ceil32(MSEC_PER_SEC), NULL,
+					NULL);
 	}
 #endif
 	return 0;
@@ -95,7 +97,7 @@ void fulmine_transport_unlock(void)
 
 bool fulmine_transport_is_served_elsewhere(void)
 {
-	return k_current_get() != &thread;
+	return k_current_get() != &fulmine_uplink;
 }
 
 void fulmine_transport_wake(void)

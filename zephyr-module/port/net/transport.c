@@ -51,8 +51,8 @@ static struct {
 } message;
 
 /* Zephyr's TLS handshake blocks, so it has a thread of its own and the uplink goes on. */
-static K_THREAD_STACK_DEFINE(connector_stack, CONFIG_FULMINE_UPLINK_STACK_SIZE);
-static struct k_thread connector;
+static K_THREAD_STACK_DEFINE(handshake_stack, CONFIG_FULMINE_UPLINK_STACK_SIZE);
+static struct k_thread fulmine_handshake;
 static atomic_t connect_result;
 
 static void connect_in_background(void *unused1, void *unused2, void *unused3)
@@ -64,7 +64,7 @@ static void connect_in_background(void *unused1, void *unused2, void *unused3)
 static void end_session(uint32_t pause_ms)
 {
 	if (session.phase == HANDSHAKING || session.phase == STOPPING) {
-		k_thread_join(&connector, K_FOREVER);
+		k_thread_join(&fulmine_handshake, K_FOREVER);
 	}
 	if (session.phase >= HANDSHAKING) {
 		mqtt_abort(&client);
@@ -159,10 +159,10 @@ static void start_handshake(void)
 	client.tx_buf_size = sizeof(tx_header);
 	session.phase = HANDSHAKING;
 	atomic_set(&connect_result, CONNECTING);
-	k_thread_create(&connector, connector_stack, K_THREAD_STACK_SIZEOF(connector_stack),
+	k_thread_create(&fulmine_handshake, handshake_stack, K_THREAD_STACK_SIZEOF(handshake_stack),
 			connect_in_background, NULL, NULL, NULL,
 			CONFIG_FULMINE_UPLINK_THREAD_PRIORITY, 0, K_NO_WAIT);
-	k_thread_name_set(&connector, "fulmine_handshake");
+	k_thread_name_set(&fulmine_handshake, "fulmine_handshake");
 }
 
 static void follow_handshake(void)
@@ -172,7 +172,7 @@ static void follow_handshake(void)
 	if (result == CONNECTING) {
 		return;
 	}
-	k_thread_join(&connector, K_FOREVER);
+	k_thread_join(&fulmine_handshake, K_FOREVER);
 	if (result == -ECONNABORTED) {
 		/* Zephyr's sockets do not pass on which it was. */
 		fail("TLS failed: this node was refused, or the broker's certificate is "
