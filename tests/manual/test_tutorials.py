@@ -21,7 +21,7 @@ def words(text):
     return " ".join(re.sub(r"\d+[,.][\d,.]+", "N", text).split())
 
 
-@pytest.mark.parametrize("name", ["first-run.md", "first-program.md"])
+@pytest.mark.parametrize("name", ["first-run.md", "first-program.md", "robot.md"])
 def test_a_tutorial_can_be_followed(name, tmp_path):
     (page,) = (each for each in PAGES if each.name == name)
     variables = os.environ | {"PATH": f"{FULMINE.parent}:{os.environ['PATH']}"}
