@@ -112,7 +112,7 @@ static inline bool crypto_fulmine_owns(const struct device *dev)
 	return dev != NULL && dev->api == &crypto_fulmine_api;
 }
 
-/* The modes work in place or on separate buffers, and on nothing in between. */
+/* Whether two buffers are neither the same nor apart, which most modes cannot take. */
 static inline bool crypto_fulmine_overlap(const void *in, const void *out, size_t length)
 {
 	uintptr_t from = (uintptr_t)in;

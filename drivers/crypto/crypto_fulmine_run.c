@@ -49,8 +49,10 @@ static int transform(const struct crypto_fulmine_backend *backend, struct crypto
 	struct fulmine_block_cipher cipher = {backend->ecb, job->session, backend->batch,
 					      FULMINE_MODES_BATCH};
 	bool encrypt = job->session->encrypt;
+	/* These can do without a move to the front, which might replace the associated data. */
+	bool shifts = (job->op == OP_CCM || job->op == OP_GCM) && job->out < job->in;
 
-	if (crypto_fulmine_overlap(job->in, job->out, job->length)) {
+	if (!shifts && crypto_fulmine_overlap(job->in, job->out, job->length)) {
 		job->in = memmove(job->out, job->in, job->length);
 	}
 	if (job->aead.nonce == NULL) {

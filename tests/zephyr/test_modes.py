@@ -211,6 +211,26 @@ def test_gcm(run, key, nonce, ad, plain, tag_length, in_place):
     check_aead(run, "gcm", key, nonce, ad, plain, sealed, in_place)
 
 
+@pytest.mark.parametrize("encrypt", [True, False], ids=["encrypt", "decrypt"])
+@pytest.mark.parametrize(("mode", "reference"), [("ccm", AESCCM), ("gcm", AESGCM)])
+@given(key=block, nonce=sized(8, 13), ad=sized(0, 40), plain=sized(1, 300), gap=st.integers(0, 60))
+def test_the_output_may_replace_a_packets_header(
+    library, mode, reference, encrypt, key, nonce, ad, plain, gap
+):
+    sealed = reference(key).encrypt(nonce, plain, ad)
+    text = sealed[: len(plain)]
+    packet = mutable(nonce + ad + (plain + bytes(16) if encrypt else sealed))
+    start = ctypes.addressof(packet)
+    source = start + len(nonce + ad)
+    target, tag = max(start, source - gap), source + len(plain)
+    aead = Aead(c_char_p(start), len(nonce), c_char_p(start + len(nonce)), len(ad), tag, 16)
+    buffers = (c_void_p(source), c_void_p(target), c_size_t(len(plain)))
+    function = getattr(library, f"fulmine_modes_{mode}")
+    assert function(block_cipher(key), encrypt, ctypes.byref(aead), *buffers) == 0
+    assert ctypes.string_at(target, len(plain)) == (text if encrypt else plain)
+    assert ctypes.string_at(tag, 16) == sealed[len(plain) :]
+
+
 @pytest.mark.parametrize(
     ("mode", "nonce", "tag", "length"),
     [

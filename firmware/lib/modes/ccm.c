@@ -42,25 +42,17 @@ static int absorb_ad(const struct fulmine_block_cipher *cipher, const struct ful
 						  aead->ad_length - head);
 }
 
-static int compute_tag(const struct fulmine_block_cipher *cipher, const struct fulmine_aead *aead,
-		       const uint8_t *plain, size_t length, uint8_t tag[BLOCK])
+/* Takes all that precedes the text into the MAC. */
+static int begin_mac(const struct fulmine_block_cipher *cipher, const struct fulmine_aead *aead,
+		     size_t length, uint8_t mac[BLOCK])
 {
 	size_t flags = (aead->ad_length > 0 ? FLAG_HAS_AD : 0) | ((aead->tag_length - 2) / 2) << 3;
-	uint8_t block[BLOCK];
 
-	format_block(block, aead, flags, length);
+	format_block(mac, aead, flags, length);
 
-	int error = fulmine_modes_ecb(cipher, true, block, tag, BLOCK);
+	int error = fulmine_modes_ecb(cipher, true, mac, mac, BLOCK);
 
-	if (error == 0 && aead->ad_length > 0) {
-		error = absorb_ad(cipher, aead, tag);
-	}
-	if (error == 0) {
-		error = fulmine_modes_cbc_mac(cipher, tag, plain, length);
-	}
-	format_block(block, aead, 0, 0);
-	return error != 0 ? error
-			  : fulmine_modes_ctr(cipher, block, counter_bytes(aead), tag, tag, BLOCK);
+	return error == 0 && aead->ad_length > 0 ? absorb_ad(cipher, aead, mac) : error;
 }
 
 bool fulmine_modes_ccm_allows(size_t nonce_length, size_t tag_length)
@@ -81,7 +73,7 @@ int fulmine_modes_ccm(const struct fulmine_block_cipher *cipher, bool encrypt,
 		      const struct fulmine_aead *aead, const uint8_t *in, uint8_t *out,
 		      size_t length)
 {
-	uint8_t first[BLOCK];
+	uint8_t counter[BLOCK];
 	uint8_t tag[BLOCK];
 	int error;
 
@@ -89,15 +81,22 @@ int fulmine_modes_ccm(const struct fulmine_block_cipher *cipher, bool encrypt,
 	    !lengths_fit(aead, length)) {
 		return -EINVAL;
 	}
-	format_block(first, aead, 0, 1);
+	format_block(counter, aead, 0, 1);
+	error = begin_mac(cipher, aead, length, tag);
 
 	/* The tag covers the plaintext, so it comes before encryption and after decryption. */
-	error = encrypt ? compute_tag(cipher, aead, in, length, tag) : 0;
+	if (error == 0 && encrypt) {
+		error = fulmine_modes_cbc_mac(cipher, tag, in, length);
+	}
 	if (error == 0) {
-		error = fulmine_modes_ctr(cipher, first, counter_bytes(aead), in, out, length);
+		error = fulmine_modes_ctr(cipher, counter, counter_bytes(aead), in, out, length);
 	}
 	if (error == 0 && !encrypt) {
-		error = compute_tag(cipher, aead, out, length, tag);
+		error = fulmine_modes_cbc_mac(cipher, tag, out, length);
+	}
+	if (error == 0) {
+		store_big_endian(counter + 1 + aead->nonce_length, counter_bytes(aead), 0);
+		error = fulmine_modes_ctr(cipher, counter, counter_bytes(aead), tag, tag, BLOCK);
 	}
 	if (error != 0) {
 		fulmine_modes_wipe(out, encrypt ? 0 : length);

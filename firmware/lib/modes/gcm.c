@@ -12,16 +12,14 @@ struct ghash {
 	uint8_t state[BLOCK];
 } __attribute__((aligned(WORD)));
 
-/* Leaves GHASH over two padded strings and their lengths in hash->state. */
-static void ghash(struct ghash *hash, const uint8_t *first, size_t first_length,
-		  const uint8_t *second, size_t second_length)
+/* Ends GHASH over two padded strings and their lengths. hash->state has taken the first. */
+static void end_ghash(struct ghash *hash, size_t first_length, const uint8_t *second,
+		      size_t second_length)
 {
 	uint8_t bits[BLOCK];
 
 	store_big_endian(bits, 8, (uint64_t)first_length * 8);
 	store_big_endian(bits + 8, 8, (uint64_t)second_length * 8);
-	memset(hash->state, 0, BLOCK);
-	fulmine_modes_ghash(hash->key, hash->state, first, first_length);
 	fulmine_modes_ghash(hash->key, hash->state, second, second_length);
 	fulmine_modes_ghash(hash->key, hash->state, bits, BLOCK);
 }
@@ -33,8 +31,9 @@ static void derive_first_counter(struct ghash *hash, const struct fulmine_aead *
 		memcpy(counter, aead->nonce, aead->nonce_length);
 		store_big_endian(counter + aead->nonce_length, COUNTER_BYTES, 1);
 	} else {
-		ghash(hash, NULL, 0, aead->nonce, aead->nonce_length);
+		end_ghash(hash, 0, aead->nonce, aead->nonce_length);
 		memcpy(counter, hash->state, BLOCK);
+		memset(hash->state, 0, BLOCK);
 	}
 }
 
@@ -46,6 +45,7 @@ static int gcm(struct ghash *hash, const struct fulmine_block_cipher *cipher, bo
 	int error;
 
 	derive_first_counter(hash, aead, counter);
+	fulmine_modes_ghash(hash->key, hash->state, aead->ad, aead->ad_length);
 	error = fulmine_modes_ecb(cipher, true, counter, tag, BLOCK);
 	increment_counter(counter, COUNTER_BYTES);
 
@@ -56,7 +56,7 @@ static int gcm(struct ghash *hash, const struct fulmine_block_cipher *cipher, bo
 	if (error != 0) {
 		return error;
 	}
-	ghash(hash, aead->ad, aead->ad_length, encrypt ? out : in, length);
+	end_ghash(hash, aead->ad_length, encrypt ? out : in, length);
 	xor_bytes(tag, tag, hash->state, BLOCK);
 	error = fulmine_modes_settle_tag(encrypt, aead, tag, out, length);
 	if (error == 0 && !encrypt) {

@@ -7,6 +7,8 @@
  * Every function takes buffers of any alignment. `out` may equal `in`, and must not overlap it
  * otherwise. Each returns 0, -EINVAL for a length that the mode does not allow, or the block
  * cipher's own error.
+ *
+ * In CCM and GCM `out` may also start before `in`, and replace the nonce and the associated data.
  */
 
 #ifndef FULMINE_MODES_H_

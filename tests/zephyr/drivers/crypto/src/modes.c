@@ -133,6 +133,13 @@ static void check_aead(const struct device *dev, struct cipher_ctx *ctx, enum ci
 	zassert_equal(pkt.out_len, length);
 	zassert_mem_equal(result, plain, length);
 
+	/* The plaintext replaces the start of a packet, where the associated data is. */
+	uint8_t *ad = memcpy(result + 2 * MAX_LENGTH, key, aead.ad_len);
+	struct cipher_pkt shifted = packet(memcpy(ad + aead.ad_len, expected, length), ad, length);
+
+	zassert_ok(op(ctx, &(struct cipher_aead_pkt){&shifted, ad, aead.ad_len, aead.tag}, iv));
+	zassert_mem_equal(ad, plain, length);
+
 	aead.tag[15] ^= 1;
 	zassert_equal(op(ctx, &aead, iv), -EFAULT);
 	zassert_equal(pkt.out_len, 0);
