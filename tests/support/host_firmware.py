@@ -13,7 +13,7 @@ SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 def build(program, sources, libraries=(), flags=SANITIZERS, *, base=("l1", "convolution")):
     """Compile `sources` with the host port and these folders of firmware/lib."""
-    folders = [Path(__file__).with_name("host_port")]
+    folders = [Path(__file__).with_name("host_port"), share("firmware", "ports", "plain")]
     folders += [share("firmware", "lib", name) for name in dict.fromkeys((*base, *libraries))]
     subprocess.run(
         [
