@@ -302,7 +302,19 @@ static int xts_disk_init(const struct device *dev)
 #define BACKING(n)     DT_INST_PHANDLE(n, backing_disk)
 #define SECTOR_SIZE(n) DT_PROP_OR(BACKING(n), sector_size, 512)
 
+#if !defined(CONFIG_SETTINGS_NVS) && !defined(CONFIG_SETTINGS_ZMS) && !defined(CONFIG_SETTINGS_FCB)
+#define HOLDS_SETTINGS(partition) 0
+#elif DT_HAS_CHOSEN(zephyr_settings_partition)
+#define HOLDS_SETTINGS(partition) DT_SAME_NODE(partition, DT_CHOSEN(zephyr_settings_partition))
+#else
+#define HOLDS_SETTINGS(partition) DT_SAME_NODE(partition, DT_NODELABEL(storage_partition))
+#endif
+
 #define XTS_DISK_DEFINE(n)                                                                         \
+	IF_ENABLED(DT_NODE_HAS_PROP(BACKING(n), partition),                                        \
+		   (BUILD_ASSERT(!HOLDS_SETTINGS(DT_PHANDLE(BACKING(n), partition)),               \
+				 "The encrypted disk and the settings would erase each other. "    \
+				 "Give each a partition of its own.");))                           \
 	BUILD_ASSERT(SECTOR_SIZE(n) >= sizeof(struct label), "The sectors are too small");         \
 	static uint8_t xts_disk_sector_##n[SECTOR_SIZE(n)] __aligned(4);                           \
 	static const struct xts_disk_config xts_disk_config_##n = {                                \
