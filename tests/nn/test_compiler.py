@@ -124,7 +124,7 @@ def test_a_network_that_does_not_fit_is_refused_with_the_numbers():
     net = Net(3, 224, 224)
     net.conv("input", 3, 32, 3, 3, pads=[1] * 4, name="wide")
     assert refusal(net).endswith(
-        "at 'wide' its partial results take 3,211,264 bytes, and FRAM has 2,031,616 for them"
+        "at 'wide' its partial results take 3,512,320 bytes, and FRAM has 2,031,616 for them"
     )
     net = Net(3, 448, 448)
     net.conv(net.conv("input", 3, 32, 3, 3, pads=[1] * 4, name="wide"), 32, 2, 1, 1)

@@ -6,8 +6,8 @@ import pytest
 from fulmine.nn.compiler import compile_network
 from fulmine.nn.program import Curve, Engine, Exactness
 from fulmine.nn.reference import Reference
-from support.networks import Case, run_cases
-from support.operators import BLOCKS, compiled_block
+from support.networks import Case, Net, run_cases
+from support.operators import BLOCKS, compiled_block, quantisers
 from support.runtimes import counts_of, errors, on_onnx_runtime, on_the_host
 
 
@@ -60,3 +60,29 @@ def test_a_quantised_file_keeps_its_own_integers():
     finer = compile_network(model, exactly=False).program
     assert not any(layer.exactness for layer in finer.layers)
     assert 0.001 < errors(on_the_host(finer, inputs)[:1], [expected])[0] < 0.03
+
+
+def test_a_sum_that_takes_several_steps_is_rounded_once():
+    net, model = BLOCKS["quantised long sums"]()
+    program, inputs = compiled_block("quantised long sums"), net.inputs(4)
+    carrying = (layer for layer in program.layers if layer.carries(program.tensors[layer.source]))
+    assert {layer.exactness for layer in carrying} == {Exactness.EXACT, Exactness.OF_BYTES}
+    assert max(errors(on_the_host(program, inputs), on_onnx_runtime(model, inputs))) < 0.002
+
+
+def test_a_quantised_mobilenets_largest_maps_keep_its_integers():
+    """The first widening is beyond FRAM, and the second fits only if it leaves no gap."""
+    net = Net(2, 112, 112)
+    rounded, conv = quantisers(net)
+
+    def bottleneck(x, inputs, wide, outputs, stride):
+        x = rounded(conv(x, 0.0311, inputs, wide, 1), 0.0137, -128)
+        x = rounded(conv(x, 0.0137, wide, wide, 3, wide, strides=[stride] * 2), 0.0191, -128)
+        return rounded(conv(x, 0.0191, wide, outputs, 1), 0.0311, 0)
+
+    x = bottleneck(rounded("input", 0.0311, 0), 2, 96, 24, 2)
+    x = rounded(net.add("Add", x, bottleneck(x, 24, 144, 24, 1)), 0.0311, 0)
+    bottleneck(x, 24, 144, 2, 2)
+    program, inputs = compile_network(net.model()).program, net.inputs(1)
+    (found,), (expected,) = on_the_host(program, inputs), on_onnx_runtime(net.model(), inputs)
+    assert (abs(found - expected) > 0.0311 / 2).mean() < 0.02

@@ -34,7 +34,7 @@ def block(*shape, opset=17, name=None):
 @cache
 def compiled_block(name):
     net, model = BLOCKS[name]()
-    return compile_network(model, 8 if name == "quantised" else 16, list(net.inputs(8))).program
+    return compile_network(model, 8 if "quantised" in name else 16, list(net.inputs(8))).program
 
 
 def number(value):
@@ -169,20 +169,37 @@ def old_attributes(net):
     )
 
 
-@block(5, 11, 9)
-def quantised(net):
+def quantisers(net):
+    """Functions that add a pair of Q and DQ nodes, and a filter with 8-bit weights."""
+
     def rounded(x, step, zero):
         grid = number(step), np.array(zero, np.int8)
         return net.add("DequantizeLinear", net.add("QuantizeLinear", x, *grid), *grid)
 
-    def conv(x, step, inputs, outputs, size, group=1):
+    def conv(x, step, inputs, outputs, size, group=1, **settings):
         shape = (outputs, inputs // group, size, size)
         counts = net.random.integers(-100, 101, shape).astype(np.int8)
         scale = 0.0173 / np.prod(shape[1:]) ** 0.5
         weights = net.add("DequantizeLinear", counts, number(scale))
         bias = np.float32(net.random.integers(-999, 999, outputs) * scale * step)
-        return net.add("Conv", x, weights, bias, group=group, pads=[size // 2] * 4)
+        return net.add("Conv", x, weights, bias, group=group, pads=[size // 2] * 4, **settings)
 
+    return rounded, conv
+
+
+@block(402, 3, 5)
+def quantised_long_sums(net):
+    """Of signed values and of bytes; the last has one pixel."""
+    rounded, conv = quantisers(net)
+    x = rounded("input", 0.0311, 3)
+    y = rounded(net.add("Relu", x), 0.0311, -128)
+    heads = conv(x, 0.0311, 402, 7, 3), conv(y, 0.0311, 402, 6, 5, group=2, strides=[5, 5])
+    return [rounded(head, 0.0297, 0) for head in heads]
+
+
+@block(5, 11, 9)
+def quantised(net):
+    rounded, conv = quantisers(net)
     x = rounded(conv(rounded("input", 0.0311, 3), 0.0311, 5, 6, 3), 0.0137, -128)
     y = rounded(conv(x, 0.0137, 6, 6, 3, group=6), 0.0191, 20)
     y = rounded(

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 #include "dot.h"
 
+#include <fulmine/port/cluster.h>
+
 #include "pixels.h"
 #include "tasks.h"
 
@@ -39,6 +41,23 @@ uint64_t fulmine_nn_dot_weights_bytes(const struct nn_step *step)
 	}
 	return (uint64_t)step->groups * nn_parts(step->outputs.count / step->groups, LANES) *
 	       LANES * LANES * words_of(step);
+}
+
+/* An exact layer of several chunks keeps its sums in 32 bits, behind those that it rounds. */
+static bool carries(const struct nn_step *step)
+{
+	return step->work->layer->exactness != NN_INEXACT && step->work->chunks > 1;
+}
+
+static uint64_t rounded_bytes(const struct nn_step *step)
+{
+	return nn_whole_blocks((uint64_t)step->outputs.count * step->height * step->width *
+			       sizeof(int16_t));
+}
+
+uint64_t fulmine_nn_sums_bytes(const struct nn_step *step)
+{
+	return rounded_bytes(step) * (carries(step) ? 3 : 1);
 }
 
 /* Goes through the tile's pixels in order, for the channels of one group. */
@@ -143,6 +162,7 @@ struct product {
 	int32_t words;
 	int32_t outputs;
 	int16_t *sums;
+	uint32_t *carried;
 	int32_t next; /* from the first pixel's sum to the second's */
 	int32_t area;
 	int32_t half;
@@ -170,6 +190,8 @@ struct product {
 	if (exactness == NN_INEXACT) {                                                             \
 		store(y + n * area, next, adds, (higha##n + (lowa##n >> 8)) >> shift,              \
 		      (highb##n + (lowb##n >> 8)) >> shift);                                       \
+	} else if (carrying) {                                                                     \
+		carry(carried + n * area, next, adds, WHOLE(a, n), WHOLE(b, n));                   \
 	} else {                                                                                   \
 		struct factor factor = factor_of(scales[n]);                                       \
                                                                                                    \
@@ -211,9 +233,20 @@ static inline __attribute__((always_inline)) void store(int16_t *y, int32_t next
 	y[next] = fulmine_clip(b, 16);
 }
 
+static inline __attribute__((always_inline)) void carry(uint32_t *y, int32_t next, bool adds,
+							uint32_t a, uint32_t b)
+{
+	if (adds) {
+		a += y[0];
+		b += y[next];
+	}
+	y[0] = a;
+	y[next] = b;
+}
+
 /* The inner loop needs every register, so all else is read from `product` when it is needed. */
-static inline __attribute__((always_inline)) void multiply(volatile struct product *product,
-							   enum nn_exactness exactness)
+static inline __attribute__((always_inline)) void
+multiply(volatile struct product *product, enum nn_exactness exactness, bool carrying)
 {
 	const fulmine_i8x4 *w = product->weights;
 
@@ -235,6 +268,7 @@ static inline __attribute__((always_inline)) void multiply(volatile struct produ
 		} while (w != end);
 
 		int16_t *y = product->sums;
+		uint32_t *carried = carrying ? product->carried : NULL;
 		int32_t area = product->area, next = product->next, shift = product->shift;
 		int32_t outputs = product->outputs;
 		const struct fulmine_nn_scale *scales = product->scales;
@@ -255,7 +289,9 @@ static inline __attribute__((always_inline)) void multiply(volatile struct produ
 		}
 		product->sums = y + LANES * area;
 		product->outputs = outputs - LANES;
-		if (exactness != NN_INEXACT) {
+		if (carrying) {
+			product->carried = carried + LANES * area;
+		} else if (exactness != NN_INEXACT) {
 			product->scales = scales + LANES;
 		}
 	} while (true);
@@ -263,17 +299,47 @@ static inline __attribute__((always_inline)) void multiply(volatile struct produ
 
 static void multiply_inexactly(volatile struct product *product)
 {
-	multiply(product, NN_INEXACT);
+	multiply(product, NN_INEXACT, false);
 }
 
 static void multiply_exactly(volatile struct product *product)
 {
-	multiply(product, NN_EXACT);
+	multiply(product, NN_EXACT, false);
 }
 
 static void multiply_bytes(volatile struct product *product)
 {
-	multiply(product, NN_EXACT_OF_BYTES);
+	multiply(product, NN_EXACT_OF_BYTES, false);
+}
+
+static void carry_exactly(volatile struct product *product)
+{
+	multiply(product, NN_EXACT, true);
+}
+
+static void carry_bytes(volatile struct product *product)
+{
+	multiply(product, NN_EXACT_OF_BYTES, true);
+}
+
+static uint32_t *carried_of(const struct nn_task *task)
+{
+	return (uint32_t *)task->sums + rounded_bytes(task->step) / sizeof(uint32_t);
+}
+
+static __attribute__((noinline)) void round_carried(const struct nn_task *task, unsigned int hart,
+						    unsigned int harts)
+{
+	int32_t area = task->step->height * task->step->width;
+	const uint32_t *carried = carried_of(task);
+
+	for (int32_t map = hart; map < task->step->outputs.count; map += harts) {
+		const struct factor factor = factor_of(task->scales[map]);
+
+		for (int32_t at = map * area; at < (map + 1) * area; at++) {
+			task->sums[at] = requantised(carried[at], factor);
+		}
+	}
 }
 
 /* The harts share blocks of four outputs of two pixels, so that a dense layer keeps all busy. */
@@ -283,9 +349,11 @@ void fulmine_nn_dot(void *argument, unsigned int hart, unsigned int harts)
 	const struct nn_step *step = task->step;
 	int32_t qf = step->work->layer->qf;
 	int32_t exactness = step->work->layer->exactness;
-	void (*kernel)(volatile struct product *) = exactness == NN_INEXACT ? multiply_inexactly
-						    : exactness == NN_EXACT ? multiply_exactly
-									    : multiply_bytes;
+	uint32_t *carried = carries(step) ? carried_of(task) : NULL;
+	void (*kernel)(volatile struct product *) =
+		exactness == NN_INEXACT ? multiply_inexactly
+		: exactness == NN_EXACT ? (carried != NULL ? carry_exactly : multiply_exactly)
+					: (carried != NULL ? carry_bytes : multiply_bytes);
 	int32_t outputs = step->outputs.count / step->groups;
 	int32_t area = step->height * step->width;
 	int32_t blocks = nn_parts(outputs, LANES);
@@ -333,9 +401,18 @@ void fulmine_nn_dot(void *argument, unsigned int hart, unsigned int harts)
 			product.sums = task->sums + (group * outputs + LANES * block) * area +
 				       PIXELS * pair;
 			product.scales = task->scales + group * outputs + LANES * block;
+			if (carried != NULL) {
+				product.carried = carried + (product.sums - task->sums);
+			}
 			kernel(&product);
 			left -= count;
 		}
+	}
+	if (carried != NULL && step->last) {
+		if (harts > 1) {
+			fulmine_cluster_barrier();
+		}
+		round_carried(task, hart, harts);
 	}
 }
 

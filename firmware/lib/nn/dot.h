@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 /*
  * The engines that use the harts' DSP instructions, with 8-bit weights. A step's sum is exact,
- * and is then rounded and added as one pass of HWCE is. An exact layer rounds it to its file's
- * grid instead.
+ * and is then rounded and added as one pass of HWCE is. An exact layer adds up its steps' sums
+ * first, and rounds the total to its file's grid.
  */
 #ifndef FULMINE_NN_DOT_H
 #define FULMINE_NN_DOT_H
@@ -17,6 +17,9 @@
 
 /** What each hart takes of the slot, for its copy of the inputs. */
 uint64_t fulmine_nn_patch_bytes(const struct nn_step *step);
+
+/** What the step takes of the layer's sums, with any engine. */
+uint64_t fulmine_nn_sums_bytes(const struct nn_step *step);
 
 /** What the step reads of its chunk of weights. */
 uint64_t fulmine_nn_dot_weights_bytes(const struct nn_step *step);

@@ -171,8 +171,7 @@ static bool shapes_suit(const struct nn_work *work)
 	if (layer->engine == NN_DEPTHWISE && layer->groups != source->channels) {
 		return false;
 	}
-	if (layer->exactness != NN_INEXACT && work->filters &&
-	    (!nn_on_dsp(layer) || work->chunks > 1)) {
+	if (layer->exactness != NN_INEXACT && work->filters && !nn_on_dsp(layer)) {
 		return false;
 	}
 	if (layer->groups == 1) {
@@ -189,8 +188,7 @@ static bool step_suits(const struct nn_step *step)
 	const struct fulmine_nn_layer *layer = step->work->layer;
 
 	if (nn_buffer_bytes(&step->span) > layer->raw_bytes || step->planes > NN_MAX_SIDE ||
-	    (uint64_t)step->outputs.count * step->height * step->width * sizeof(int16_t) >
-		    (uint64_t)layer->sums_bytes) {
+	    fulmine_nn_sums_bytes(step) > (uint64_t)layer->sums_bytes) {
 		return false;
 	}
 

@@ -103,6 +103,7 @@ def buffers(layer: Layer, operands: Operands, room: int) -> tuple[Buffers, int]:
     sums = whole_blocks(2 * outputs * height * width)
     weights = working = 0
     if layer.filters:
+        sums *= 3 if layer.carries(source) else 1
         groups = parts(outputs, output.channels // layer.groups)
         weights = whole_blocks(layer.weights_bytes(groups, outputs // groups, layer.tile_inputs))
         working = _working_bytes(layer, groups, height, width)

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import onnx
 
-from fulmine.nn import cost, exact, formats, samples, soundness
+from fulmine.nn import cost, exact, formats, rewrites, samples, soundness
 from fulmine.nn.graph import Array, Network, Shape
 from fulmine.nn.photos import takes_photos
 from fulmine.nn.plan import Plan, plan
@@ -116,9 +116,10 @@ def compile_network(
 
 
 def _planned(network: Network, bits: int, exactly: bool) -> tuple[Network, Plan]:
-    if exactly and bits == 8 and (marked := exact.marked(network)):
-        with suppress(InputError):  # An exact layer needs all of a sum's weights at once.
+    if exactly and bits == 8 and (marked := exact.marked(rewrites.in_parts(network, False))):
+        with suppress(InputError):  # Whole sums need more room.
             return marked, plan(marked, bits)
+    network = rewrites.in_parts(network, may_add=True)
     return network, plan(network, bits)
 
 

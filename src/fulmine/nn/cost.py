@@ -57,6 +57,7 @@ _EXPAND_ZERO, _EXPAND_TAP = 2.2, 6
 _CORE_TAP, _CORE_PASS = 30, 22
 _DOT_WORD, _DOT_BLOCK = 30, 110
 _DOT_BYTES_WORD, _EXACT_BLOCK, _EXACT_PIXEL, _CLIP_PIXEL, _ADD_PIXEL = 19, 90, 6, 7, 21
+_CARRIED_BLOCK = 140
 _PATCH, _PATCH_VALUE, _PATCH_ROW, _PATCH_RUN = 150, 7.5, 61, 41
 _DEPTHWISE_PIXEL, _DEPTHWISE_INPUT, _DEPTHWISE_ROW, _DEPTHWISE_MAP = 26, 2.9, 24, 130
 _SCALE_PIXEL, _RESIDUAL_PIXEL, _SCALE_RUN, _SCALE_MAP = 9.4, 7.5, 96, 160
@@ -221,7 +222,10 @@ def _on_harts(layer: Layer, source: Tensor, step: _Step) -> tuple[float, float]:
         blocks = pairs * math.ceil(step.outputs / step.groups / DOT_LANES)
         word = _DOT_BYTES_WORD if layer.exactness == Exactness.OF_BYTES else _DOT_WORD
         block = math.ceil(step.inputs * taps / DOT_LANES) * word + _DOT_BLOCK
-        block += _EXACT_BLOCK * bool(layer.exactness)
+        if layer.carries(source):
+            block += _CARRIED_BLOCK / layer.chunks(source)
+        elif layer.exactness:
+            block += _EXACT_BLOCK
         runs = taps * math.ceil(step.inputs / source.brick_channels) if step.inputs > 1 else 0
         patch = step.inputs * taps * _PATCH_VALUE + runs * _PATCH_RUN + rows.taps * _PATCH_ROW
         patches = (patch + _PATCH) * min(area, DOT_PIXELS)

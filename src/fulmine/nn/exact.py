@@ -23,6 +23,7 @@ _LARGEST_FACTOR = 0.25
 
 def marked(network: Network) -> Network | None:
     """A copy whose nodes keep to the file's grids, unless some filter cannot."""
+    network = network.copy()
     feeding: set[Node | None] = set()
     for node in reversed(network.nodes):
         if node.weights is not None:
@@ -31,21 +32,17 @@ def marked(network: Network) -> Network | None:
             feeding |= {node.source, node.residual}
     if not network.is_quantised or (feeding & network.kept):
         return None
-    copies: dict[Node | None, Node] = {}
     for node in network.nodes:
-        copy = replace(node, source=copies.get(node.source), residual=copies.get(node.residual))
-        copy.grid = _grid(copy) if node in feeding else None
+        node.grid = _grid(node) if node in feeding else None
         if node.weights is not None:
-            if not _can_filter(copy):
+            if not _can_filter(node):
                 return None
-            assert copy.source and copy.source.grid
-            is_bytes = 0 <= copy.source.grid.low <= copy.source.grid.high <= _BYTE
-            copy.exactness = Exactness.OF_BYTES if is_bytes else Exactness.EXACT
+            assert node.source and node.source.grid
+            is_bytes = 0 <= node.source.grid.low <= node.source.grid.high <= _BYTE
+            node.exactness = Exactness.OF_BYTES if is_bytes else Exactness.EXACT
         elif node.source and not (node.scales or node.multiplies):
-            copy.exactness = Exactness.EXACT
-        copies[node] = copy
-    outputs = [replace(output, node=copies[output.node]) for output in network.outputs]
-    return replace(network, nodes=list(copies.values()), outputs=outputs)
+            node.exactness = Exactness.EXACT
+    return network
 
 
 def _grid(node: Node) -> Grid | None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -127,3 +127,12 @@ class Network:
     def kept(self) -> set[Node]:
         """The nodes whose results must last until the end."""
         return {output.node for output in self.outputs}
+
+    def copy(self) -> "Network":
+        """With nodes of its own."""
+        copies: dict[Node | None, Node] = {}
+        for node in self.nodes:
+            source, residual = copies.get(node.source), copies.get(node.residual)
+            copies[node] = replace(node, source=source, residual=residual)
+        outputs = [replace(output, node=copies[output.node]) for output in self.outputs]
+        return replace(self, nodes=list(copies.values()), outputs=outputs)

@@ -20,6 +20,7 @@ from fulmine_base.errors import InputError
 
 # The rest of L1 is enough for tiles whose steps cost little more than the largest do.
 _RESIDENT_BYTES = 40 << 10
+_ORDERS_TRIED = 16
 
 Spans = Mapping[int, range]
 """The bytes of each tensor that is in one memory."""
@@ -80,14 +81,21 @@ class Lives:
     def outside_l1(self, sizes: Sequence[int], in_l1: Spans) -> Spans:
         """L2 has the lowest offsets. Raises InputError if even FRAM is too small."""
         order = sorted((n for n in range(len(sizes)) if n not in in_l1), key=lambda n: -sizes[n])
-        # Tensors that fit L2 go first, unless the gaps that this leaves are too much for FRAM.
-        for first in (self._fitted(order, sizes, range(self._l2_bytes + 1), {}), {}):
+        first = self._fitted(order, sizes, range(self._l2_bytes + 1), {})
+        shortfalls = []
+        for _ in range(_ORDERS_TRIED):
             rest = (number for number in order if number not in first)
             spans = self._fitted(rest, sizes, range(L2_BYTES + BLOCK, sys.maxsize), first)
-            beyond = [number for number in order if spans[number].stop > SCRATCH_BYTES]
-            if not beyond:
+            worst = max(order, key=lambda number: spans[number].stop)
+            if spans[worst].stop <= SCRATCH_BYTES:
                 return spans
+            largest = max(self.during(worst, self._last[worst], spans), key=sizes.__getitem__)
+            shortfalls.append((spans[worst].stop, self._names[largest]))
+            # The gaps are too wide. Give up L2's head start, and then let the highest go first.
+            order = order if first else [worst, *(number for number in order if number != worst)]
+            first = {}
+        size, name = min(shortfalls)
         raise InputError(
-            f"the network does not fit: at {self._names[beyond[0]]!r} its partial results take"
-            f" {spans[beyond[0]].stop:,} bytes, and FRAM has {SCRATCH_BYTES:,} for them"
+            f"the network does not fit: at {name!r} its partial results take {size:,} bytes,"
+            f" and FRAM has {SCRATCH_BYTES:,} for them"
         )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -258,8 +259,9 @@ def _tilings(
 
     # A tile holds part of one group, or several whole groups.
     chunks = _shares(inputs) if layer.filters else [1]
-    chunks = chunks[-1:] if layer.exactness else chunks
-    shapes = [(share, chunks) for share in _shares(outputs, exact=layer.groups > 1)]
+    # Each run grows in L1. An exact layer's one chunk can take less than several, which carry sums.
+    runs = [chunks[-1:], chunks[:-1]] if layer.exactness and len(chunks) > 1 else [chunks]
+    shapes = list(product(_shares(outputs, exact=layer.groups > 1), runs))
     shapes += [(count * outputs, [inputs]) for count in _shares(layer.groups)[1:]]
     for tile_outputs, choices in shapes:
         for tile_rows in [height] if layer.engine == Engine.RESHAPE else sorted(heights):

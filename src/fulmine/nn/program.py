@@ -295,6 +295,10 @@ class Layer:
         chunks = [self.chunk_bytes] * self.chunks(source) if self.filters else []
         return [*chunks, self.scales_bytes] * parts(output.channels, self.tile_outputs)
 
+    def carries(self, source: Tensor) -> bool:
+        """Whether it keeps sums of 32 bits from one chunk to the next."""
+        return bool(self.exactness) and self.chunks(source) > 1
+
     def flash_bytes(self, source: Tensor, output: Tensor) -> int:
         tile = self.chunks(source) * self.chunk_bytes + self.scales_bytes
         return tile * parts(output.channels, self.tile_outputs)

@@ -20,9 +20,12 @@ _CROWDED_BYTES = 0.9 * SCRATCH_BYTES
 
 
 def improved(network: Network) -> Network:
-    network = _needed(network)
-    network = _needed(_with_gates_as_curves(network))
-    return _needed(_with_large_results_in_parts(network))
+    return _needed(_with_gates_as_curves(_needed(network)))
+
+
+def in_parts(network: Network, may_add: bool) -> Network:
+    """A copy that needs less FRAM. Adding up a filter's parts saves most, but rounds each."""
+    return _needed(_with_large_results_in_parts(network.copy(), may_add))
 
 
 def _needed(network: Network) -> Network:
@@ -147,7 +150,7 @@ def _filters_all(node: Node) -> bool:
     return node.weights is not None and node.groups == 1
 
 
-def _with_large_results_in_parts(network: Network) -> Network:
+def _with_large_results_in_parts(network: Network, may_add: bool) -> Network:
     """MobileNets widen their largest maps beyond FRAM, only to filter each channel by itself.
 
     A few channels at a time go through both layers. If a third narrows them again, its parts are
@@ -167,7 +170,7 @@ def _with_large_results_in_parts(network: Network) -> Network:
         ):
             continue
         narrow = next((node for node in nodes[number:] if node.source is after), after)
-        adds = narrow.source is after and readers[after] == 1 and _filters_all(narrow)
+        adds = may_add and narrow.source is after and readers[after] == 1 and _filters_all(narrow)
         adds = adds and not narrow.multiplies and 2 * math.prod(narrow.shape) <= _PART_BYTES
         if not adds and 2 * _bytes(after) > _bytes(wide):
             continue
@@ -186,7 +189,7 @@ def _with_large_results_in_parts(network: Network) -> Network:
         at = nodes.index(last)
         whole = [*nodes[:number], *nodes[number + 2 : at], *made, *nodes[at + 1 :]]
         split = _replace_reads(replace(network, nodes=whole), last, made[-1])
-        return _with_large_results_in_parts(split)
+        return _with_large_results_in_parts(split, may_add)
     return network
 
 

@@ -148,8 +148,7 @@ def _check_shapes(layer: Layer, tensors: Sequence[Tensor], output: Tensor) -> No
         _require(math.prod(source.shape) == math.prod(shape), "it reshapes to another size")
     if not layer.filters:
         return
-    is_whole = layer.on_dsp and layer.chunks(source) == 1
-    _require(is_whole or not layer.exactness, "its sums are not made in one step")
+    _require(layer.on_dsp or not layer.exactness, "its engine makes no exact sums")
     inputs, inputs_over = divmod(source.channels, layer.groups)
     outputs, outputs_over = divmod(output.channels, layer.groups)
     _require(not inputs_over and not outputs_over, "its groups differ in size")
