@@ -2,10 +2,13 @@ import itertools
 import random
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 
 import httpx
 import pytest
 
+from fulmine_gateway.commands import cli
 from fulmine_gateway.identity.state import State
 from fulmine_gateway.service.stack import Options, serve
 from fulmine_gateway.service.workers import repeating
@@ -33,13 +36,13 @@ def postgres():
 def backend(request):
     """Makes the URL of a new database; None stands for the state folder's SQLite."""
     if request.param == "sqlite":
-        return lambda: None
+        return lambda **_: None
     return request.getfixturevalue("postgres").new_database
 
 
 @pytest.fixture
 def archive(state, backend):
-    with Archive.open(state, backend()) as opened:
+    with Archive.open(state, backend(as_schema=True)) as opened:
         yield opened
 
 
@@ -110,12 +113,22 @@ def live_updater(new_node):
 
 
 @pytest.fixture
-def command(state):
-    """Runs a command on the test's state folder."""
+def command(state, monkeypatch):
+    """Runs a command on the test's state folder. Only `serve` needs a process of its own."""
 
     def run(*arguments, state=state):
         line = [*COMMAND, *map(str, arguments), "--state", state.path]
-        return subprocess.run(line, capture_output=True, text=True, timeout=300)
+        if arguments[0] == "serve":
+            return subprocess.run(line, capture_output=True, text=True, timeout=300)
+        with (
+            monkeypatch.context() as patch,
+            redirect_stdout(StringIO()) as out,
+            redirect_stderr(StringIO()) as err,
+            pytest.raises(SystemExit) as end,
+        ):
+            patch.setattr(sys, "argv", list(map(str, line[len(COMMAND) - 1 :])))
+            cli.main()
+        return subprocess.CompletedProcess(line, end.value.code, out.getvalue(), err.getvalue())
 
     return run
 

@@ -32,8 +32,9 @@ def tables(archive):
     return [archive.rows(select(table).order_by(*table.primary_key)) for table in every]
 
 
-def test_twenty_backups_during_ingest_hold_all_that_was_acknowledged(
-    state, backend, connect, tmp_path
+@pytest.mark.parametrize("turns", [4, pytest.param(20, marks=pytest.mark.soak)])
+def test_backups_during_ingest_hold_all_that_was_acknowledged(
+    state, backend, connect, tmp_path, turns
 ):
     def payload(sequence):
         return sequence.to_bytes(4) * 500
@@ -48,7 +49,7 @@ def test_twenty_backups_during_ingest_hold_all_that_was_acknowledged(
 
         backups, acknowledged = [], set()
         with repeating("node", send, 0.005):
-            for _ in range(20):
+            for _ in range(turns):
                 wait_for(lambda last=acknowledged: len(node.acknowledged) > len(last))
                 acknowledged = node.acknowledged.copy()
                 backups.append((acknowledged, saved(state, stack.archive)))

@@ -1,4 +1,4 @@
-"""The commands, as processes."""
+"""The commands, and `serve` as a process."""
 
 import json
 import signal

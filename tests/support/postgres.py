@@ -66,9 +66,13 @@ class Postgres:
         self._process.wait()
         shutil.rmtree(self._folder)
 
-    def new_database(self):
+    def new_database(self, *, as_schema=False):
+        """A schema is the cheaper kind: a database is 300 files to copy, and to delete again."""
         name = f"test_{secrets.token_hex(4)}"
         with psycopg.connect(f"{self._server}/postgres", autocommit=True) as connection:
+            if as_schema:
+                connection.execute(f"CREATE SCHEMA {name}")
+                return f"{self._server}/postgres?options=-csearch_path%3D{name}"
             connection.execute(f"CREATE DATABASE {name}")
             connection.execute("CHECKPOINT")  # so that a recovery does not make it again
         return f"{self._server}/{name}"
