@@ -40,3 +40,13 @@ def test_statuses_out_of_turn_malformed_or_without_a_cost_lose_no_energy(api, ne
     feed.take(feed.frame(3, b"\1{", kind=4))
     report(feed, 4, 60, 1000)
     assert intervals(api, feed) == [(60, 1000, {})]
+
+
+@pytest.mark.parametrize("limit", [1, 2, 3, 100])
+def test_no_energy_is_lost_at_the_end_of_a_page_or_a_stream(api, new_feed, limit):
+    feed = new_feed()
+    for sequence, seconds in enumerate([0, 3, 60, 62, 120, 180]):
+        report(feed, sequence, seconds, 10 * seconds)
+    found = intervals(api, feed, limit)
+    assert limit < 3 or all(seconds >= 10 for seconds, _, _ in found)
+    assert sum(energy_uj for _, energy_uj, _ in found) == 1800

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from fastapi import APIRouter
@@ -48,7 +48,10 @@ def list_power(
     intervals: list[Interval] = []
     for name, entries in groupby(page.frames, attrgetter("stream")):
         stream = gateway.archive.stream(device.name, int(name, 16))
-        intervals += _between(_totals(gateway.archive, stream, entries))
+        totals = list(_totals(gateway.archive, stream, entries))
+        is_cut = any(edge and edge.startswith(name) for edge in (cursor, page.next))
+        # A stream's first few seconds are no figure, but no energy may fall between two pages.
+        intervals += (i for i in _between(totals) if is_cut or i.modelled_s >= _SHORTEST_S)
     return PowerPage(intervals=intervals, next=page.next and page.frames[-2].path)
 
 
@@ -70,14 +73,14 @@ def _totals(archive: Archive, stream: Stream, entries: Iterator[FrameEntry]) -> 
                 )
 
 
-def _between(totals: Iterator[Interval]) -> Iterator[Interval]:
-    later = next(totals, None)
-    if later is None:
-        return
-    for earlier in totals:
+def _between(totals: list[Interval]) -> Iterator[Interval]:
+    bounds = totals[:1]
+    for total in totals:
+        if not 0 <= bounds[-1].modelled_s - total.modelled_s < _SHORTEST_S:
+            bounds.append(total)
+    # The oldest interval takes a rest that is too short for one of its own.
+    for later, earlier in pairwise([*(bounds[:-1] or bounds), *totals[-1:]]):
         seconds, energy = later.modelled_s - earlier.modelled_s, later.energy_uj - earlier.energy_uj
-        if 0 <= seconds < _SHORTEST_S:
-            continue
         if seconds > 0 and energy >= 0:
             regions = {
                 name: max(total - earlier.regions_uj.get(name, 0), 0)
@@ -85,4 +88,3 @@ def _between(totals: Iterator[Interval]) -> Iterator[Interval]:
             }
             spent = {"modelled_s": seconds, "energy_uj": energy, "regions_uj": regions}
             yield later.model_copy(update=spent | {"has_start_up": earlier.has_start_up})
-        later = earlier
