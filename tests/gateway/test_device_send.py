@@ -150,10 +150,14 @@ def test_a_node_whose_counter_is_in_the_future_is_not_believed_but_followed(site
         site.send(b"c")
 
 
-def test_an_application_without_a_handler_refuses(site):
+def test_an_application_without_a_handler_refuses_and_a_restored_gateway_learns_it(site, save):
     site.status = {"takes_commands": False}
     site.send(b"a")
-    assert site.run() == ["refused"]
+    site.send(b"b")
+    restore = save()
+    assert site.run() == ["refused"] * 2
+    restore()
+    assert site.run() == ["refused"] * 2
 
 
 def test_the_queue_has_a_limit(site, monkeypatch):

@@ -10,15 +10,16 @@ from fulmine_gateway.payloads.status import Status
 from fulmine_gateway.storage.ledger import Arrival, Ledger
 from fulmine_gateway.storage.schema import commands
 
+_IS_OPEN = commands.c.state.in_(("waiting", "unknown"))
+
 
 def index(ledger: Ledger, arrivals: list[Arrival]) -> None:
     """Takes status frames."""
     reports = [arrival for arrival in arrivals if arrival.content.command_counter]
     if not reports:
         return
-    is_open = commands.c.state.in_(("waiting", "unknown"))
     heard = commands.c.device.in_({arrival.device for arrival in reports})
-    concerned = set(ledger.connection.scalars(select(commands.c.device).where(heard, is_open)))
+    concerned = set(ledger.connection.scalars(select(commands.c.device).where(heard, _IS_OPEN)))
     for arrival in reports:
         if arrival.device in concerned:
             _settle(ledger, arrival.device, arrival.content)
@@ -29,17 +30,15 @@ def _settle(ledger: Ledger, device: str, status: Status) -> None:
     own, waiting = commands.c.device == device, commands.c.state == "waiting"
     settle = update(commands).values(settled=ledger.now, due=None, body=None)
 
-    is_open = commands.c.state.in_(("waiting", "unknown"))
+    outcome = "taken" if status.takes_commands else "refused"
     named = execute(
-        settle.where(own, is_open, commands.c.counter == counter).values(
-            state="taken" if status.takes_commands else "refused"
-        )
+        settle.where(own, _IS_OPEN, commands.c.counter == counter).values(state=outcome)
     ).rowcount
     # A counter from the future is not this database's: the node may have been past ours all along.
     is_ours = named or counter <= ledger.now * 1e6
     passed = execute(
         settle.where(own, waiting, commands.c.counter < counter).values(
-            state="taken" if is_ours else "unknown"
+            state=outcome if is_ours else "unknown"
         )
     ).rowcount
     if named or passed:
