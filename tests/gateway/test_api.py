@@ -91,6 +91,16 @@ def test_a_login_that_has_met_its_key_needs_it_and_ends_for_good(stack, visitor)
         assert visitor.get("/api/v1/devices", headers=headers).status_code == 401
 
 
+def test_logging_in_again_ends_the_login_that_the_browser_had(stack, visitor):
+    visitor.get(stack.endpoints.login_url)
+    earlier = {"Cookie": "{}={}".format(*next(iter(visitor.cookies.items())))}
+    visitor.get("/login", params={"token": "wrong"})
+    assert visitor.get("/api/v1/devices", headers=earlier).status_code == 200
+    visitor.get(stack.endpoints.login_url)
+    assert visitor.get("/api/v1/devices").status_code == 200
+    assert visitor.get("/api/v1/devices", headers=earlier).status_code == 401
+
+
 def test_an_alert_is_open_until_it_is_acknowledged(api, new_feed):
     feed = new_feed()
     for stream in (1, 2):

@@ -68,7 +68,7 @@ class Gate:
             request.state.is_welcome = lambda: True
             return self._app
 
-        login = self._logins.read(request.cookies.get(self._cookie_name(request), ""))
+        login = self._login_of(request)
         key = request.headers.get(KEY_HEADER)
         if login is None or (key is None and method not in ("GET", "HEAD")):
             return _form() if path == "/" else _refusal()
@@ -99,6 +99,9 @@ class Gate:
             token = parse_qs(form.decode("latin-1")).get("token", [""])[0]
         if token is None or not same(token.strip(), self._token):
             return _form(was_wrong=token is not None)
+        # The browser forgets its earlier cookie now, and so could never log that one out.
+        if earlier := self._login_of(request):
+            self._logins.end(earlier)
         self._give(Login.new(), request, jar)
         return RedirectResponse("./", status_code=303)
 
@@ -110,6 +113,9 @@ class Gate:
             httponly=True,
             secure=request.scope["scheme"] == "https",
         )
+
+    def _login_of(self, request: Request) -> Login | None:
+        return self._logins.read(request.cookies.get(self._cookie_name(request), ""))
 
     def _cookie_name(self, request: Request) -> str:
         return self._logins.cookie_name(request.headers.get("host", ""))
