@@ -221,7 +221,7 @@ def _on_harts(layer: Layer, source: Tensor, step: _Step) -> tuple[float, float]:
         pairs = step.groups * math.ceil(area / DOT_PIXELS)
         blocks = pairs * math.ceil(step.outputs / step.groups / DOT_LANES)
         word = _DOT_BYTES_WORD if layer.exactness == Exactness.OF_BYTES else _DOT_WORD
-        block = math.ceil(step.inputs * taps / DOT_LANES) * word + _DOT_BLOCK
+        block: float = math.ceil(step.inputs * taps / DOT_LANES) * word + _DOT_BLOCK
         if layer.carries(source):
             block += _CARRIED_BLOCK / layer.chunks(source)
         elif layer.exactness:
