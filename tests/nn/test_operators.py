@@ -86,3 +86,16 @@ def test_a_quantised_mobilenets_largest_maps_keep_its_integers():
     program, inputs = compile_network(net.model()).program, net.inputs(1)
     (found,), (expected,) = on_the_host(program, inputs), on_onnx_runtime(net.model(), inputs)
     assert (abs(found - expected) > 0.0311 / 2).mean() < 0.02
+
+
+def test_each_output_of_a_quantised_filter_may_use_any_part_of_a_byte():
+    """As after PyTorch's quantiser, a reduced range, or a bias that needed a coarser step."""
+    net = Net(8, 9, 9)
+    rounded, _ = quantisers(net)
+    counts = np.array([net.random.integers(-n, n, (8, 3, 3)) for n in (128, 100, 64, 3, 1)])
+    counts[0, 0, 0, 0], counts[4] = -128, 0
+    steps = np.float32([0.0011, 0.0017, 0.0023, 0.041, 0.001])
+    weights = net.add("DequantizeLinear", counts.astype(np.int8), steps, axis=0)
+    rounded(net.add("Conv", rounded("input", 0.0311, 3), weights), 0.0297, 0)
+    program, inputs = compile_network(net.model()).program, net.inputs(4)
+    assert errors(on_the_host(program, inputs), on_onnx_runtime(net.model(), inputs))[0] < 0.001

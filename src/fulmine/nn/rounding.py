@@ -14,28 +14,39 @@ _DAMPING = 0.05
 def exact_steps(kernels: Array, bits: int) -> Array | None:
     """A step for each output, if there are some at which the weights are integers already.
 
-    A quantised file has one step for each output, or one for the layer.
+    In a quantised file an output's largest weight is any number of steps. An unsigned file's
+    may be up to twice what fits, and such an output gets the finest step that does.
     """
     rows, most = kernels.reshape(len(kernels), -1), _most(bits)
     largest = np.maximum(np.abs(rows).max(axis=1).astype(float), TINY)
-    if are_whole(rows / (largest / most)[:, None]):
+    shares = rows / largest[:, None]
+    if are_whole(shares * most):
         return np.asarray(largest / most)
-    levels = np.union1d(np.abs(rows.flat[:: 1 + rows.size // 50_000]), [0])
-    if not 1 < len(levels) <= 256:
+    levels = np.zeros(len(rows), int)
+    for level in range(1, min(2 * most + 2, 256)):
+        likely = np.flatnonzero((levels == 0) & _whole_rows(shares[:, :8] * level))
+        levels[likely[_whole_rows(shares[likely] * level)]] = level
+    if not levels.all():
         return None
-    step = largest.max() / np.round(largest.max() / np.diff(levels).min())
-    if not are_whole(rows / step):
-        return None
-    factors = most // np.maximum(np.round(largest / step), 1)
-    return np.asarray(np.where(factors > 0, step / np.maximum(factors, 1), largest / most))
+    # A few weights may share a factor by chance, which their bias does not. The layer's step tells.
+    common = np.maximum(largest / (largest / levels)[largest > TINY].min(), 1)
+    if common.max() < 256 and are_whole(common):
+        levels = np.round(common).astype(int)
+    reaches_lowest = (levels == most + 1) & (shares.max(axis=1) < 1)
+    fitting = np.where(levels <= most, most // levels * levels, most + reaches_lowest)
+    return np.asarray(largest / fitting)
 
 
 def _most(bits: int) -> int:
     return (1 << (bits - 1)) - 1
 
 
+def _whole_rows(values: Array) -> Array:
+    return np.asarray((np.abs(values - np.round(values)) < 1e-3).all(axis=-1))
+
+
 def are_whole(values: Array) -> bool:
-    return bool(np.abs(values - np.round(values)).max() < 1e-3)
+    return bool(_whole_rows(values.ravel()))
 
 
 def rounded(kernels: Array, bits: int, patches: Array | None) -> tuple[Array, Array]:
