@@ -56,6 +56,12 @@ class Window:
         self.use(control)
         self.page.keyboard.press("Enter")
 
+    def aim_at(self, control):
+        if self.manner == "keyboard":
+            self.reach(control)
+        else:
+            control.hover()
+
     def reach(self, control):
         """Move the focus to a control with Tab."""
         for _ in range(200):

@@ -63,6 +63,32 @@ def test_no_alert_is_missed_and_each_shows_until_it_is_acknowledged(page, new_wi
     expect(page.card("Open alerts")).to_be_empty()
 
 
+def test_a_list_of_alerts_holds_still_but_keeps_none_that_is_acknowledged(page, new_feed):
+    feed = new_feed()
+    for stream in range(1, 53):
+        feed.windows(noise(1), marked=[0], stream=stream)
+    page.visit("alerts?open")
+    alerts = page.card("Not acknowledged")
+    page.use("Acknowledge these 50")
+    expect(alerts.get_by_role("link")).to_have_count(2)
+
+    first = page.button("Acknowledge", alerts).first
+    page.aim_at(first)
+    seize(feed, 53)
+    expect(page.button("Show new")).to_be_visible()
+    page.use(first)
+    expect(alerts.locator(f"a[href*='{2:016x}']")).to_have_count(0)
+    expect(alerts.locator(f"a[href*='{1:016x}']")).to_be_visible()
+
+
+def test_a_device_that_is_enrolled_later_appears_on_its_page(page, stack):
+    name = f"late-{page.manner}"
+    page.visit(f"devices/{name}")
+    expect(page.locator("main")).to_contain_text("No device named")
+    Feed(stack.archive, name)
+    expect(page.get_by_role("heading", level=1)).to_have_text(name)
+
+
 def test_a_hung_gateway_is_noticed_and_so_is_its_return(new_window, state, spawn):
     server = spawn()
     with Archive.open(state) as archive:

@@ -88,6 +88,9 @@ def test_a_command_is_sent_and_shows_when_it_was_taken(page, new_node, new_feed)
     assert (kind, payload[9:]) == (200, b"\x01\xff")
     feed.status(command_counter=int.from_bytes(payload[1:9], "little"))
     expect(page.card("Commands")).to_contain_text(re.compile(r"taken at .*\d\d:\d\d:\d\d"))
+    expect(page.get_by_text("no handler for commands")).to_be_hidden()
+    feed.status(1, takes_commands=False)
+    expect(page.get_by_text("no handler for commands")).to_be_visible()
 
 
 def test_keys_in_use_are_guarded_and_a_revocation_can_be_undone(page, new_feed):
@@ -134,4 +137,4 @@ def test_failures_are_sentences_that_look_like_failures(page, new_feed):
         expect(page.get_by_role("alert")).to_contain_text(text)
         page.unroute_all()
     page.use("Send")
-    page.expect_outcome("success", "waits until")
+    page.expect_outcome("success", "Queued the command")

@@ -92,10 +92,7 @@ def test_a_crop_opens_large_from_a_gallery_that_holds_still(page, new_feed):
     page.visit(f"devices/{feed.name}")
     faces, dialog = page.card("Faces"), page.get_by_role("dialog")
     newest = faces.locator(".face").first
-    if page.manner == "keyboard":
-        page.reach(newest)
-    else:
-        newest.hover()
+    page.aim_at(newest)
     small = newest.locator("img").bounding_box()
     send(range(18, 20))
     expect(page.button("Show new")).to_be_visible()

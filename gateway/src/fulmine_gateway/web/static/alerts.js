@@ -56,7 +56,7 @@ function draw(alerts) {
 /** A live list. @param {Query} query @param {AbortSignal} signal */
 export function alertList(query, signal) {
   const alerts = remote("alerts", query, (/** @type {Api.AlertPage} */ page) => page.alerts);
-  const list = pager(alerts, draw, idOf);
+  const list = pager({ ...alerts, cursorAt: ({ id }) => String(id + 1) }, draw, idOf);
   watch(signal, ["alerts"], list.refresh);
   return list.element;
 }

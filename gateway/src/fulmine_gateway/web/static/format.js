@@ -52,13 +52,8 @@ const NAMES = new Map([
 export const product = (name = "") => NAMES.get(name) ?? name;
 
 /** @param {Api.Status | null} [status] */
-export const versions = (status) =>
-  [
-    status?.image_version || status?.version,
-    status?.model_version && `model ${status.model_version}`,
-  ]
-    .filter(Boolean)
-    .join(", ");
-
-/** @param {Api.Status | null} status */
-export const firmware = (status) => `${status?.name ?? ""} ${versions(status)}`.trim();
+export function firmware(status) {
+  const model = status?.model_version && `model ${status.model_version}`;
+  const versions = [status?.image_version || status?.version, model].filter(Boolean);
+  return `${status?.name ?? ""} ${versions.join(", ")}`.trim();
+}

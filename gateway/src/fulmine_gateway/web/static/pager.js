@@ -2,7 +2,7 @@
 
 import { attempt } from "./action.js";
 import { get } from "./api.js";
-import { fill, h } from "./dom.js";
+import { fill, h, note } from "./dom.js";
 
 /** @import { Query } from "./api.js" */
 /** @import { Child } from "./dom.js" */
@@ -12,6 +12,7 @@ import { fill, h } from "./dom.js";
  * @typedef {object} List
  * @property {(cursor: string | null) => Promise<{items: T[], next: string | null}>} load
  * @property {[string, string]} labels
+ * @property {(item: T) => string} [cursorAt] of the page that begins with an item
  */
 
 /**
@@ -49,13 +50,13 @@ export const local = (size, all) => ({
  * @param {List<T>} list @param {(items: T[]) => Child} render
  * @param {(item: T) => string | number} [key]
  */
-export function pager({ load, labels }, render, key) {
+export function pager({ load, labels, cursorAt }, render, key) {
   /** @type {(string | null)[]} The way to the page that is wanted. */
   let trail = [null];
   /** @type {{items: T[], next: string | null, trail: typeof trail}} */
   let shown = { items: [], next: null, trail };
   let [asked, drawn] = [0, 0];
-  const content = h("div");
+  const content = h("div", {}, note("Loading."));
   const buttons = h("div", { class: "turn" });
   const element = h("div", { class: "pager" }, buttons, content);
 
@@ -88,14 +89,13 @@ export function pager({ load, labels }, render, key) {
     }
     const [first, oldFirst] = [page.items[0], shown.items[0]];
     const wouldShift = key && first && oldFirst && !shown.items.map(key).includes(key(first));
-    const isHeld = mayHold && wouldShift && wanted === shown.trail && isAimedAt();
-    if (isHeld) {
-      const fresh = new Map(page.items.map((item) => [key(item), item]));
-      shown.items = shown.items.map((item) => fresh.get(key(item)) ?? item);
-    } else {
-      shown = { ...page, trail: wanted };
-      drawn = number;
-    }
+    const shouldHold = mayHold && wouldShift && wanted === shown.trail && isAimedAt();
+    // Items that can change or go are read again where they are held.
+    const held = shouldHold && (cursorAt ? await load(cursorAt(oldFirst)) : shown);
+    if (wanted !== trail || number < drawn) return;
+    const isHeld = held && held.items.length > 0 && key(held.items[0]) !== key(first);
+    shown = { ...(isHeld ? held : page), trail: wanted };
+    if (!isHeld) drawn = number;
     fill(content, render(shown.items));
     const back = wanted.length > 1 && wanted.slice(0, -1);
     const on = shown.next !== null && [...wanted, shown.next];

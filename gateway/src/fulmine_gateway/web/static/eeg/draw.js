@@ -15,7 +15,7 @@ import { TILE } from "./samples.js";
 
 export const GUTTER = 62;
 
-const LINE = 14; // of text under the time axis
+const LINE = 14; // of text, under the time axis and over the traces
 const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 86400, 604800];
 
 /** @param {HTMLCanvasElement} canvas @param {Stretch} stretch @param {number} lines */
@@ -144,13 +144,13 @@ export function drawTraces(canvas, outline, samples, view) {
     .map(([first, end]) => [first / outline.rate_hz, end / outline.rate_hz]);
   bands(sheet, absent, "--accent", 0.08, "not loaded");
 
-  const pitch = bottom / (outline.channels.length + 1);
+  const pitch = (bottom - LINE) / (outline.channels.length + 1);
   pen.lineWidth = 0.9;
   pen.lineJoin = "bevel";
   pen.textAlign = "right";
   outline.channels.forEach((label, channel) => {
     const each = (/** @type {Visit} */ visit) => eachSample(samples, channel, view, visit);
-    const baseline = (channel + 1) * pitch;
+    const baseline = LINE + (channel + 1) * pitch;
     // Electrodes can carry a large offset, so each trace is centred on its mean.
     let [sum, count] = [0, 0];
     each((_, value) => {

@@ -2,7 +2,7 @@
 
 import { actionForm } from "../action.js";
 import { Failure, send } from "../api.js";
-import { badge, card, field, h, muted, table } from "../dom.js";
+import { badge, card, field, h, muted, note, table } from "../dom.js";
 import { count, moment } from "../format.js";
 import { watch } from "../live.js";
 import { pager, remote } from "../pager.js";
@@ -41,7 +41,7 @@ function fromHex(text) {
 }
 
 /** @param {DevicePage} page */
-export function mount({ name, base, signal }) {
+export function mount({ name, base, signal, summary }) {
   const kind = h("input", { type: "number", required: "", min: 160, max: 255, value: 160 });
   const text = h("input", { autocapitalize: "off", spellcheck: "false" });
   const file = h("input", { type: "file" });
@@ -61,14 +61,19 @@ export function mount({ name, base, signal }) {
     const body = typed.hidden ? file.files?.[0] : written;
     await send("POST", `${base}/commands`, { query: { kind: kind.value }, body });
     text.value = file.value = "";
-    return `The command waits until ${name} takes it.`;
+    return `Queued the command for ${name}.`;
   }
 
   const list = pager(
     remote(`${base}/commands`, { limit: 5 }, (/** @type {Api.CommandPage} */ p) => p.commands),
     (commands) => table(COLUMNS, commands, "None was sent."),
   );
-  watch(signal, [base], list.refresh, 1000);
+  const deaf = note("Its application has no handler for commands, and refuses them.");
+  function refresh() {
+    deaf.hidden = summary().status?.takes_commands !== false;
+    return list.refresh();
+  }
+  watch(signal, [base], refresh, 1000);
   const fields = [field("Kind", kind), field("As", form), typed, chosen];
-  return card("Commands", list.element, actionForm("Send", submit, fields));
+  return card("Commands", list.element, deaf, actionForm("Send", submit, fields));
 }

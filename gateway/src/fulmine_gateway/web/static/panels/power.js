@@ -9,6 +9,7 @@ import { pager, remote } from "../pager.js";
 /** @import { DevicePage } from "../views/device.js" */
 
 const COLOURS = 7;
+const REST = "series-rest";
 const SIDE = 1000; // of the chart's own coordinates
 
 /**
@@ -22,6 +23,9 @@ const sum = (items, value) => items.reduce((total, item) => total + value(item),
 /** Microjoules in a second are a thousandth of a milliwatt. @param {Api.Interval[]} intervals */
 const milliwatts = (intervals, energy = (/** @type {Api.Interval} */ one) => one.energy_uj) =>
   sum(intervals, energy) / sum(intervals, ({ modelled_s }) => modelled_s) / 1000;
+
+/** @param {Api.Interval} interval */
+const startUp = ({ has_start_up }) => (has_start_up ? ", with start-up" : "");
 
 /** @param {Api.Interval[]} intervals @returns {Series[]} */
 function seriesOf(intervals) {
@@ -38,7 +42,7 @@ function seriesOf(intervals) {
   const rest = (interval) => Math.max(interval.energy_uj - sum(dearest, (s) => s.of(interval)), 0);
   const named = dearest.map((series, rank) => ({ ...series, style: `series-${rank}` }));
   const hasRest = milliwatts(intervals, rest) > milliwatts(intervals) / 1000;
-  return hasRest ? [...named, { name: "other", style: "series-rest", of: rest }] : named;
+  return hasRest ? [...named, { name: "other", style: REST, of: rest }] : named;
 }
 
 /** @param {Api.Interval[]} intervals @param {Series[]} series */
@@ -59,7 +63,7 @@ function chart(intervals, series) {
       return svg("rect", { class: style, x, y, width, height });
     });
     const text = `${figure(milliwatts([interval]))} mW until ${moment(interval.ended)}`;
-    return svg("g", {}, svg("title", {}, text), parts);
+    return svg("g", {}, svg("title", {}, text, startUp(interval)), parts);
   }
 
   const label = `Power from ${moment(from)} to ${moment(to)}, up to ${figure(peak)} mW`;
@@ -83,7 +87,9 @@ function regions(intervals, series) {
     ["mJ", ({ of }) => figure(sum(intervals, of) / 1000), "number"],
     ["Share", ({ of }) => `${Math.round((100 * sum(intervals, of)) / total)}%`, "number"],
   ];
-  return table(columns, series, "");
+  const named = series.filter(({ style }) => style !== REST);
+  named.sort((a, b) => sum(intervals, b.of) - sum(intervals, a.of));
+  return table(columns, [...named, ...series.slice(named.length)], "");
 }
 
 /** A number that this browser remembers. @param {string} name @param {number} usual */
@@ -108,10 +114,7 @@ export function mount({ base, signal, summary }) {
     const span = duration(sum(latest, ({ modelled_s }) => modelled_s));
     fill(
       tiles,
-      tile(
-        `Mean over ${span}${latest[0].has_start_up ? ", with start-up" : ""}`,
-        `${figure(power)} mW`,
-      ),
+      tile(`Mean over ${span}${startUp(latest[0])}`, `${figure(power)} mW`),
       tile("Battery life", life > 0 && Number.isFinite(life) ? duration(life, figure) : "?"),
     );
   }

@@ -3,7 +3,7 @@
 import { alertList } from "../alerts.js";
 import { card, fill, h, muted, note, tile } from "../dom.js";
 import { firmware, product } from "../format.js";
-import { fleet, watch } from "../live.js";
+import { fleet, on, watch } from "../live.js";
 import * as commands from "../panels/commands.js";
 import * as eeg from "../panels/eeg.js";
 import * as faces from "../panels/faces.js";
@@ -31,11 +31,16 @@ const alerts = {
 
 const PANELS = [eeg, faces, labels, power, alerts, streams, commands, rejected, opaque, keys];
 
-/** @param {Visit} visit */
+/** @param {Visit} visit @returns {Node[]} */
 export function mount(visit) {
   const { name, signal } = visit;
   const first = fleet.get(name);
-  if (!first) return [note(`No device named ${name} is enrolled.`)];
+  if (!first) {
+    const absent = note(`No device named ${name} is enrolled.`);
+    const appear = () => absent.isConnected && absent.replaceWith(...mount(visit));
+    on(`devices/${name}`, appear, signal);
+    return [absent];
+  }
   /** @type {DevicePage} */
   const page = { ...visit, base: `devices/${name}`, summary: () => fleet.get(name) ?? first };
   const title = h("div", { class: "row" });

@@ -5,7 +5,7 @@ import { explain, Failure, send } from "../api.js";
 import { deviceChooser } from "../chooser.js";
 import { ask } from "../dialog.js";
 import { badge, card, field, fill, h, muted, note, table } from "../dom.js";
-import { count, moment, some, versions } from "../format.js";
+import { count, firmware, moment, some } from "../format.js";
 import { fleet, watch } from "../live.js";
 import { local, pager, remote } from "../pager.js";
 import { deviceLink, isOn, presence } from "../presence.js";
@@ -26,7 +26,8 @@ const rank = ({ state }) => URGENCY.indexOf(URGENCY.includes(state) ? state : "u
 function progress({ device, state, explanation }) {
   const summary = fleet.get(device);
   const isAwaited = state === "offered" || state === "receiving";
-  const why = isAwaited && summary && !isOn(summary) ? presence(summary) : muted(explanation);
+  const text = explanation || (state === "reverted" && "it tried the file, and went back");
+  const why = isAwaited && summary && !isOn(summary) ? presence(summary) : muted(text);
   return [badge(state), " ", why];
 }
 
@@ -45,7 +46,7 @@ function rolloutCard(first) {
   /** @type {Columns<Api.Progress>} */
   const columns = [
     ["Device", ({ device }) => deviceLink(device)],
-    ["Runs", ({ device }) => versions(fleet.get(device)?.status), "optional"],
+    ["Runs", ({ device }) => firmware(fleet.get(device)?.status), "optional"],
     ["State", progress],
     [
       "Progress",
