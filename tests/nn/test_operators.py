@@ -49,6 +49,19 @@ def test_a_hard_swish_that_is_spelt_out_takes_no_layer():
     assert (first.curve, second.curve, second.groups) == (Curve.TABLE, Curve.TABLE, 24)
 
 
+@pytest.mark.parametrize("peak", [10, 25, 200])
+@pytest.mark.parametrize(("operator", "least"), [("Sigmoid", 0), ("Softplus", 0), ("Tanh", -1)])
+def test_a_curve_keeps_to_its_asymptote(operator, least, peak):
+    net = Net(1, 400)
+    net.add(operator, "input")
+    inputs = np.linspace(-peak, peak, 400).reshape(1, 1, -1)
+    program = compile_network(net.model(), 8, inputs).program
+    (found,), (expected,) = on_the_host(program, inputs), on_onnx_runtime(net.model(), inputs)
+    assert found.min() >= least - 1e-6
+    input_step = 4 * peak / 32767
+    assert abs(found - expected).max() < 0.001 + input_step
+
+
 def test_a_quantised_file_keeps_its_own_integers():
     net, model = BLOCKS["quantised"]()
     inputs = 2 * net.inputs(4)

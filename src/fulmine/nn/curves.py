@@ -34,7 +34,14 @@ def table_for(function: Callable[[Array], Array], low: int, high: int) -> tuple[
         found = _interpolated(*option, counts) / (1 << _KNOT_BITS)
         return float(abs(found.clip(*INT16) - wanted).max())
 
-    return min(map(candidate, range(MAX_SHIFT + 1)), key=error)
+    table, shift = min(map(candidate, range(MAX_SHIFT + 1)), key=error)
+    # The outer segments run on. At their own slope they would take a sigmoid below zero.
+    for outer, inner, side, end in (0, 1, -1, low), (-1, -2, 1, high):
+        if (beyond := side * end / (1 << shift) - (SEGMENTS // 2 - 1)) > 1:
+            rise = function(np.array([float(end)]))[0] * (1 << _KNOT_BITS) - table[inner]
+            knot = table[inner] + np.trunc(rise / beyond)
+            table[outer] = np.clip(knot, -_LARGEST_KNOT, _LARGEST_KNOT)
+    return table, shift
 
 
 def with_fineness(scales: Array, fineness: Array) -> Array:
