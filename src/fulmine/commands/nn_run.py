@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from fulmine.nn.program import Program
 
 _INPUT_HELP = "A photo, a .npy file or a folder of them; or a recording, as CSV, WAV or EDF."
+_MOST_CLIPPED = 0.05
+_TOO_LARGE = (
+    "too large for the model, whose result would be wrong."
+    " Compile with --calibrate on a .npy file of inputs as large"
+)
 
 
 def run(
@@ -66,20 +71,32 @@ def run(
 def _inputs(source: Path, program: "Program", names: list[str]) -> Iterator["Array"]:
     """As a sensor would give them. Each one's name is appended to `names`."""
     from fulmine.nn import samples, windows
-    from fulmine.nn.reference import is_clipped, to_counts
+    from fulmine.nn.reference import clipped_share, to_counts
 
     shape, step = program.tensors[0].shape, program.sample_step
-    if windows.is_recording(source):
+    if is_recording := windows.is_recording(source):
         named = windows.read(source, shape, step, say)
     else:
         real = samples.read(source, shape, say, None, program.interface)
-        named = ((name, to_counts(values, step)) for name, values in real)
-    warned = False
+        named = ((name, x if x.dtype == "uint8" else x / step) for name, x in real)
+    warned, skipped = False, []
     for name, counts in named:
-        if not warned and (warned := is_clipped(program, counts)):
-            say(f"Warning: {name} is clipped. Compile with --calibrate on inputs as large as it.")
+        lost = clipped_share(program, counts)
+        if lost > _MOST_CLIPPED:
+            skipped.append(name)
+            if is_recording:  # One artefact must not end a long recording.
+                continue
+            raise InputError(f"{name} is {_TOO_LARGE}")
+        if lost and not warned:
+            warned = True
+            say(f"Warning: {name} is clipped, which changes it by {lost:.1%}.")
         names.append(name)
-        yield counts
+        yield to_counts(counts, 1)
+    if not names:
+        raise InputError(f"{source}: every window is {_TOO_LARGE}")
+    if skipped:
+        count = f"{len(skipped):,} of {len(skipped) + len(names):,}"
+        say(f"Skipped {count} windows, first {skipped[0]}, as {_TOO_LARGE}.")
 
 
 def _print_cost(cost: dict[str, Any]) -> None:

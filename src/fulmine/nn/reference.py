@@ -54,12 +54,17 @@ def first_tensor(input_scales: bytes, inputs: Array) -> Array:
     return values.clip(*INT16).astype(np.int16)
 
 
-def is_clipped(program: Program, counts: Array) -> bool:
-    """Whether an input lies beyond the room that its calibration has left."""
-    if program.interface.step or counts.dtype == np.uint8:
-        return False
-    samples = np.frombuffer(program.input_scales, SCALE).reshape(2, -1)[1]
-    return bool(max(abs(counts.astype(int)).max(), abs(scaled(counts, samples)).max()) >= INT16[1])
+def clipped_share(program: Program, samples: Array) -> float:
+    """What clipping takes from an input of any size in counts, as a share of its RMS.
+
+    A quantised file clips its input itself, so that is no loss.
+    """
+    if program.interface.step or samples.dtype == np.uint8:
+        return 0
+    scales = np.frombuffer(program.input_scales, SCALE).reshape(2, -1)[1, :, None, None]
+    gain, bias = (scales[name] * 0.5 ** scales["shift"] for name in ("multiplier", "bias"))
+    whole, kept = samples * gain + bias, (samples.clip(*INT16) * gain + bias).clip(*INT16)
+    return float(np.linalg.norm(whole - kept) / max(np.linalg.norm(whole), 1))
 
 
 def _starts(axis: Axis) -> list[int]:

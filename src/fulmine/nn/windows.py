@@ -10,13 +10,12 @@ import numpy as np
 from fulmine import sensors
 from fulmine.eeg import RATE_HZ, recording
 from fulmine.nn.graph import Array, Shape
-from fulmine.nn.integers import INT16
-from fulmine.nn.reference import to_counts
 from fulmine.readers import plain
 from fulmine.tools.scratch import scratch_folder
 from fulmine_base.errors import InputError
 
 _EEG_SUFFIXES = (".edf", ".bdf")
+_MOST = 2**30  # counts, which the ADC's file holds in 32 bits
 
 
 def is_recording(path: Path) -> bool:
@@ -28,7 +27,7 @@ def is_recording(path: Path) -> bool:
 def read(
     source: Path, shape: Shape, sample_step: float, say: Callable[[str], None]
 ) -> Iterator[tuple[str, Array]]:
-    """Each whole window, as C×H×W in counts of int16.
+    """Each whole window, as C×H×W in counts that may pass 16 bits.
 
     One side of the input must be the recording's channels, and the other is then time.
     """
@@ -52,7 +51,7 @@ def read(
         if over := len(frames) - len(starts) * length:
             say(f"{over:,} samples fill no window of {length:,}.")
         for number, start in enumerate(starts):
-            window = frames[start : start + length].clip(*INT16).astype(np.int16)
+            window = np.array(frames[start : start + length])
             ordered = window.T if sides[0] == channels else window
             yield f"{source.name}[{number}]", ordered.reshape(shape)
 
@@ -62,7 +61,7 @@ def _play(source: Path, adc: Path, sample_step: float, say: Callable[[str], None
     gaps: list[int] = []
     if source.suffix.lower() in _EEG_SUFFIXES:
         eeg = recording.recording_of(recording.open_file(source))
-        counts = (to_counts(block, sample_step) for block in eeg.blocks())
+        counts = (np.round(x / sample_step).clip(-_MOST, _MOST) for x in eeg.blocks())
         sensors.write_adc(adc, counts, len(eeg.labels), RATE_HZ)
         notes = (*eeg.notes, f"The network gets microvolts, in steps of {sample_step:g}.")
         gaps = [gap.frame for gap in eeg.gaps]
