@@ -47,6 +47,8 @@ def _map(chip: Chip) -> Iterator[str]:
             yield _define(f"{each.name}_IRQ", each.irq)
         if each.hertz:
             yield _define(f"{each.name}_HZ", each.hertz)
+        if each.pins:
+            yield _define(f"{each.name}_PINS", each.pins)
         if each.event:
             yield _define(f"{each.name}_EVENT", each.event)
     for each in chip.partitions:

@@ -5,7 +5,6 @@ from textwrap import indent
 
 from .model import LICENCE, NOTICE, Chip, Range
 
-GPIO_PINS = 32
 ONE_CELL_EACH = ["#address-cells = <1>;", "#size-cells = <1>;"]
 # Zephyr and MCUboot look partitions up by these names.
 PARTITION_LABELS = {"boot": "mcuboot", "slot0": "image-0", "slot1": "image-1"}
@@ -39,7 +38,7 @@ def _flash(chip: Chip) -> str:
 def _device(each: Range, chip: Chip) -> str:
     properties = [f'compatible = "{each.compatible}";', _reg(each)]
     if each.irq:
-        sources = range(each.irq, each.irq + (GPIO_PINS if each.name == "gpio" else 1))
+        sources = range(each.irq, each.irq + (each.pins or 1))
         cells = [f"<{source} 1>" for source in sources]
         rows = [", ".join(cells[at : at + 8]) for at in range(0, len(cells), 8)]
         properties += ["interrupt-parent = <&plic>;", "interrupts = " + ",\n\t".join(rows) + ";"]

@@ -62,6 +62,7 @@ class Range:
     irq: int
     event: int
     hertz: int
+    pins: int
     compatible: str
     node_name: str
     stock: bool
@@ -137,6 +138,7 @@ def _ranges(nodes: Iterable[Node]) -> Iterator[Range]:
             irq=_property(node, "irq", 0),
             event=_property(node, "event", 0),
             hertz=_property(node, "hertz", 0),
+            pins=_property(node, "pins", 0),
             compatible=_property(node, "compatible", ""),
             node_name=_property(node, "node_name", ""),
             stock=bool(_property(node, "stock", False)),

@@ -38,6 +38,7 @@ def _lines(chip: Chip) -> Iterator[str]:
     yield TOP
     yield from (f"{each.name.upper()} = {_range(each)}" for each in chip.ranges)
     yield from (f"{each.name.upper()}_HZ = {each.hertz}" for each in chip.ranges if each.hertz)
+    yield from (f"{each.name.upper()}_PINS = {each.pins}" for each in chip.ranges if each.pins)
     yield "\n# Bases are offsets in the flash.\nPARTITIONS = {"
     yield from (f'    "{each.name}": {_range(each)},' for each in chip.partitions)
     yield "}\n\n# The devices that the core models.\nDEVICES = {"

@@ -55,6 +55,7 @@ L2 = Range(0x1C000000, 0x30000)
 FLASH = Range(0x20000000, 0x1000000)
 CLINT_HZ = 10000000
 UART_HZ = 1843200
+GPIO_PINS = 32
 
 # Bases are offsets in the flash.
 PARTITIONS = {

@@ -4,8 +4,6 @@
 
 #include "core.h"
 
-#define PINS 32
-
 /* Firmware that takes keys by interrupt and never idles gets them after this long. */
 #define LONGEST_BUSY_NS 1000000000
 
@@ -48,7 +46,7 @@ void pins_expire(struct fulmine_chip *chip, uint64_t now_ns)
 	struct pins *pins = &chip->pins;
 
 	if (pins_deadline_ns(chip) <= now_ns) {
-		chip->host.set_pin(chip->host.context, pins->next.pin % PINS,
+		chip->host.set_pin(chip->host.context, pins->next.pin % FULMINE_GPIO_PINS,
 				   pins->next.level != 0);
 		pins->taken++;
 		pins->has_next = false;

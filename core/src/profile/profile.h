@@ -101,8 +101,6 @@ void profile_arrive(struct fulmine_chip *chip, uint32_t pc);
 /* Where the hart's calls and traps return to, from the innermost. Returns how many it gave. */
 uint32_t profile_backtrace(const struct fulmine_chip *chip, uint32_t hart, uint32_t *returns,
 			   uint32_t most);
-/* NULL if no symbol holds the address. */
-const char *symbols_function_name(const struct fulmine_chip *chip, uint32_t pc);
 
 /* threads.c */
 /* Hart 0 goes on in the thread that the kernel now points at. */

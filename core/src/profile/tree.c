@@ -67,13 +67,6 @@ uint32_t tree_function_at(const struct fulmine_chip *chip, uint32_t pc)
 	return symbol != NULL ? symbol->address : FUNCTION_UNKNOWN;
 }
 
-const char *symbols_function_name(const struct fulmine_chip *chip, uint32_t pc)
-{
-	const struct symbol *symbol = function_at(chip, pc);
-
-	return symbol != NULL ? symbol->name : NULL;
-}
-
 const char *tree_name(const struct fulmine_chip *chip, const struct node *node)
 {
 	if (node->depth == 0) {

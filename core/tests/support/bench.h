@@ -30,7 +30,6 @@
 #define SECOND (1000 * MS)
 
 /* The cycles of a get() or a set(), by where the register is, and of the end of a sleep. */
-#define DEMUX_ACCESS   1
 #define CLUSTER_ACCESS 3
 #define SOC_ACCESS     23
 #define WAKING         2

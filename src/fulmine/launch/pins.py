@@ -5,9 +5,8 @@ import struct
 from collections.abc import Iterable
 from pathlib import Path
 
+from fulmine.memory_map import GPIO_PINS
 from fulmine_base.errors import InputError
-
-PINS = 32
 
 _RECORD = struct.Struct("<QII")
 _CHANGE = re.compile(r"(\d{1,2})=([01])(?:@(\d{1,9}\.?\d*|\.\d+))?", re.ASCII)
@@ -18,10 +17,10 @@ def changes(texts: Iterable[str]) -> list[tuple[int, int, int]]:
     found = []
     for text in texts:
         match = _CHANGE.fullmatch(text)
-        if not match or int(match[1]) >= PINS:
+        if not match or int(match[1]) >= GPIO_PINS:
             raise InputError(
-                f"--pin needs a pin from 0 to {PINS - 1}, a level of 0 or 1 and perhaps a time in "
-                f"seconds, as in 3=1 or 3=0@1.5, not {text!r}"
+                f"--pin needs a pin from 0 to {GPIO_PINS - 1}, a level of 0 or 1 and perhaps a "
+                f"time in seconds, as in 3=1 or 3=0@1.5, not {text!r}"
             )
         found.append((round(float(match[3] or 0) * 1e9), int(match[1]), int(match[2])))
     return sorted(found, key=lambda change: change[0])

@@ -114,6 +114,7 @@
 #define FULMINE_GPIO_BASE                                0x1a132000
 #define FULMINE_GPIO_SIZE                                0x1000
 #define FULMINE_GPIO_IRQ                                 32
+#define FULMINE_GPIO_PINS                                32
 
 /* SPI (SiFive) */
 #define FULMINE_SPI_BASE                                 0x1a133000
