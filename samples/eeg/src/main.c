@@ -124,9 +124,21 @@ static int stream(bool raw)
 	}
 }
 
+/* Where `fulmine device send` and the dashboard's commands arrive. */
+static void show_command(uint8_t kind, const uint8_t *body, size_t length, void *context)
+{
+	(void)body;
+	(void)context;
+	printf("eeg: command %u with %u bytes\n", kind, (unsigned int)length);
+}
+
 int main(void)
 {
-	static const struct fulmine_uplink_config uplink = {.name = "eeg", .version = "1"};
+	static const struct fulmine_uplink_config uplink = {
+		.name = "eeg",
+		.version = "1",
+		.on_command = show_command,
+	};
 	const bool raw = strcmp(fulmine_settings_text("payload", "components"), "raw") == 0;
 	struct fulmine_sensor sensor;
 	int error = fulmine_sensor_open(&sensor);
