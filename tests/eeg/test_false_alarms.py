@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from scipy.signal import resample_poly, square
+from scipy.signal import resample_poly, sawtooth, square
 
 from fulmine import model
 from fulmine.eeg import GENERAL_MODEL, detector, features, quality, synthetic
@@ -47,6 +47,8 @@ BROKEN = {
     "a square wave": (CALM / 4 + 500 * square(6 * np.pi * T), Flaw.CLIPPED),
     "a swing of 32 mV": (CALM + 16_000 * wave(1), Flaw.ARTEFACT),
     "a test tone": (CALM / 4 + 300 * wave(5), Flaw.ARTEFACT),
+    "a calibration tone": (0.1 * NOISE + 100 * wave(5), Flaw.ARTEFACT),
+    "a triangle": (CALM / 4 + 500 * sawtooth(6 * np.pi * T, 0.5), Flaw.ARTEFACT),
     "mains": (CALM + 400 * wave(50), Flaw.ARTEFACT),
     "white noise": (300 * NOISE, Flaw.ARTEFACT),
     "millivolts for microvolts": (CALM * 1000, Flaw.ARTEFACT),

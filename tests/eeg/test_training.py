@@ -5,7 +5,7 @@ from edfio import EdfAnnotation, EdfSignal
 from fulmine import model
 from fulmine.eeg import GENERAL_MODEL, detector, features, synthetic
 from fulmine_base.errors import InputError
-from support.eeg import balanced_accuracy, sine, within, write_edf
+from support.eeg import balanced_accuracy, within, write_edf
 
 SEIZURE = [EdfAnnotation(synthetic.SEIZURE_S[0], np.ptp(synthetic.SEIZURE_S), "seizure")]
 
@@ -48,11 +48,11 @@ def test_recordings_may_differ_in_channels_and_have_label_files(train, tmp_path)
 
 @pytest.mark.parametrize(
     ("annotations", "cause"),
-    [([], "0 windows lie in a seizure"), ([EdfAnnotation(0, 4, "sz")], "0 windows lie outside")],
+    [([], "0 windows lie in a seizure"), ([EdfAnnotation(0, 60, "sz")], "0 windows lie outside")],
 )
 def test_training_needs_both_classes(annotations, cause, train, tmp_path):
     with pytest.raises(InputError, match=cause):
-        train(write_edf(tmp_path / "a.edf", [sine()], annotations), "--out", tmp_path / "model")
+        train(saved(tmp_path / "a.edf", 2, annotations), "--out", tmp_path / "model")
     assert not (tmp_path / "model").exists()
 
 

@@ -25,6 +25,9 @@
 #define STRIDE 4
 #define PURITY 32
 
+/* In a window's steps, a sine wave has 128 times the largest one's power, and EEG under 80. */
+#define EVEN_STEPS 112
+
 /* Samples are scaled down to a span of 2^11, so that 256 squares fit a word. */
 #define SPAN_BITS 11
 #define FULL_SPAN 65536
@@ -38,7 +41,7 @@ struct trace {
 };
 
 struct steps {
-	bool noise, jump;
+	bool noise, jump, even;
 };
 
 static int32_t in_codes(uint32_t microvolts, uint32_t mantissa, int exponent)
@@ -130,7 +133,8 @@ INLINE bool is_clipped(const struct trace *trace)
 
 /*
  * Steps are as strong as the signal itself where its power lies around 43 Hz. A jump is one step
- * that covers half the span, and that stands out as a muscle's spikes do not.
+ * that covers half the span, and that stands out as a muscle's spikes do not. Only a generator's
+ * sine or triangle has even steps, of which none stands out.
  */
 INLINE struct steps judge_steps(const struct trace *trace)
 {
@@ -152,6 +156,7 @@ INLINE struct steps judge_steps(const struct trace *trace)
 	return (struct steps){
 		.noise = step_power > power,
 		.jump = 4 * largest > fulmine_max(span * span, step_power),
+		.even = step_power > EVEN_STEPS * largest,
 	};
 }
 
@@ -200,8 +205,9 @@ static struct eeg_channel judge(const struct eeg_quality *quality, int index)
 
 	const bool clipped = is_clipped(&trace);
 
-	channel.wild = span > quality->loud &&
-		       (clipped || steps.jump || span > quality->most || is_sine(&trace));
+	channel.wild = (span > quality->lively && steps.even) ||
+		       (span > quality->loud &&
+			(clipped || steps.jump || span > quality->most || is_sine(&trace)));
 	channel.flaw = clipped ? FULMINE_EEG_CLIPPED : channel.wild ? FULMINE_EEG_ARTEFACT : 0;
 	return channel;
 }

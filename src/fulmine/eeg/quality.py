@@ -14,6 +14,7 @@ _FLAT_UV, _LIVELY_UV, _LOUD_UV, _HUGE_UV, _MAX_UV = 2, 20, 400, 1200, 3000
 _LIVELY_FOR_WILD, _FIELD = 4, 3
 _BINS, _OUTER_BINS = 64, 8
 _LAG, _STRIDE, _PURITY = 8, 4, 32
+_EVEN_STEPS = 112
 
 
 class Quality(NamedTuple):
@@ -25,12 +26,13 @@ def judge(batch_uv: NDArray[np.float64]) -> Quality:
     """Of windows × channels × samples."""
     x = batch_uv - batch_uv.mean(axis=2, keepdims=True)
     span, steps = np.ptp(x, axis=2), np.diff(x)
-    loud, huge = span > _LOUD_UV, span > _HUGE_UV
+    lively, loud, huge = span > _LIVELY_UV, span > _LOUD_UV, span > _HUGE_UV
     largest, step_power = (steps**2).max(axis=2), (steps**2).sum(axis=2)
     jump = 4 * largest > np.maximum(span**2, step_power)
     noise = step_power > (x**2).sum(axis=2)
     clipped = _is_clipped(x)
     wild = np.where(noise, huge, loud & (clipped | jump | (span > _MAX_UV) | _is_sine(x)))
+    wild |= ~noise & lively & (step_power > _EVEN_STEPS * largest)
     flaws = np.select(
         [span <= _FLAT_UV, noise, clipped, wild],
         [Flaw.FLAT, Flaw.ARTEFACT, Flaw.CLIPPED, Flaw.ARTEFACT],
@@ -39,7 +41,7 @@ def judge(batch_uv: NDArray[np.float64]) -> Quality:
     few_are_loud = _FIELD * (sound & loud).sum(axis=1) < sound.sum(axis=1)
     lone = sound & huge & few_are_loud[:, None]
     flaws[lone], wild[lone] = Flaw.ARTEFACT, True
-    return Quality(_verdicts(flaws, span > _LIVELY_UV, wild), (flaws != Flaw.FLAT) & ~wild)
+    return Quality(_verdicts(flaws, lively, wild), (flaws != Flaw.FLAT) & ~wild)
 
 
 def _verdicts(
