@@ -1,7 +1,5 @@
 """How well faces are found. With `-m soak -s`, these print docs/how-to/face.md's figures."""
 
-import json
-
 import cv2
 import numpy as np
 import pytest
@@ -11,7 +9,6 @@ from fulmine.face import trial
 from fulmine.face.scenes import Picture
 from fulmine_base.photo import to_frame
 from support import faces
-from support.cli import fulmine
 from support.faces import CASCADE, frame_of
 
 
@@ -27,7 +24,7 @@ def clutter(unseen):
 
 @pytest.fixture(scope="module")
 def left_out(data):
-    return faces.left_out(data)
+    return (*faces.left_out(data), faces.ordinary(data))
 
 
 @pytest.mark.parametrize("width", [32, 200])
@@ -41,20 +38,25 @@ def test_people_left_out_of_training_are_found(left_out, clutter, width, clutter
     assert np.mean(found) >= 0.95
 
 
+@pytest.mark.parametrize("tilt", [0, -25, 25])
+def test_faces_in_ordinary_photos_are_found_also_when_tilted(left_out, clutter, tilt):
+    cases = list(trial.trials(left_out[2][:60], clutter, 64))
+    found = 0
+    for case in cases:
+        middle = case.box[:2] + case.box[2:] / 2
+        frame = case.frame.rotate(tilt, Image.Resampling.BILINEAR, center=tuple(middle))
+        found += case.is_found([face.box for face in CASCADE.detect(np.asarray(frame))])
+    print(f"\ntilted by {tilt}°: {found} of {len(cases)}")
+    assert found >= 0.7 * len(cases)
+
+
 def test_unseen_scenery_gives_few_false_faces(unseen):
     frames = [frame_of(view) for path in unseen for view in faces.views(path)]
     assert sum(len(CASCADE.detect(frame)) for frame in frames) <= len(frames) / 10
 
 
-def _demo(folder, report):
-    """The boxes in each photo, by `fulmine demo face`."""
-    arguments = ("--once", "--emulator", "qemu", "--state", report.with_suffix(".state"))
-    result = fulmine("demo", "face", "--input", folder, "--report", report, *arguments)
-    assert result.returncode == 0, result.stderr
-    boxes = {path.name: [] for path in sorted(folder.iterdir())}
-    for face in json.loads(report.read_text())["faces"]:
-        boxes[face["image"]].append(face["box"])
-    return list(boxes.values())
+def _ours(frames):
+    return [[face.box for face in CASCADE.detect(np.asarray(f.convert("L")))] for f in frames]
 
 
 def _haar(frames):
@@ -72,25 +74,23 @@ def _haar(frames):
 @pytest.mark.soak
 @pytest.mark.timeout(3600)
 @pytest.mark.parametrize("cluttered", [False, True], ids=["plain", "cluttered"])
-@pytest.mark.parametrize("group", [0, 1], ids=["portraits", "snapshots"])
-def test_the_demo_beside_haar(left_out, clutter, group, cluttered, folder_of, tmp_path):
-    backgrounds = clutter if cluttered else []
-    cases = [c for width in trial.WIDTHS for c in trial.trials(left_out[group], backgrounds, width)]
-    frames = [case.frame for case in cases]
-    results = {"haar": _haar(frames), "demo": _demo(folder_of(frames), tmp_path / "report")}
-    for name, boxes in results.items():
-        found = np.array([case.is_found(some) for case, some in zip(cases, boxes, strict=True)])
-        by_width = dict(zip(trial.WIDTHS, found.reshape(7, -1).sum(axis=1).tolist(), strict=True))
-        false = sum(map(len, boxes)) - found.sum()
-        print(f"\n{name}: {found.sum()} of {len(found)}, {by_width}; {false} false")
-    # One snapshot of the nine shows a head tilted further than the cascade is trained for.
-    assert found.mean() >= (0.95, 0.85)[group]
-    assert false <= len(cases) / 10
+@pytest.mark.parametrize("group", [0, 1, 2], ids=["portraits", "snapshots", "ordinary"])
+def test_the_cascade_beside_haar(left_out, clutter, group, cluttered):
+    backgrounds, widths = clutter if cluttered else [], (40, 90) if group == 2 else trial.WIDTHS
+    cases = [c for width in widths for c in trial.trials(left_out[group], backgrounds, width)]
+    tally = {}
+    for detector in (_ours, _haar):
+        boxes = detector([case.frame for case in cases])
+        found = sum(case.is_found(some) for case, some in zip(cases, boxes, strict=True))
+        tally[detector] = found, sum(map(len, boxes)) - found
+        print(f"\n{detector.__name__}: {found} of {len(cases)}; {tally[detector][1]} false")
+    assert tally[_ours][0] >= tally[_haar][0]
+    assert tally[_ours][1] <= max(tally[_haar][1] / 2, len(cases) / 50)
 
 
 @pytest.mark.soak
-def test_the_demo_beside_haar_without_faces(unseen, folder_of, tmp_path):
+def test_the_cascade_beside_haar_without_faces(unseen):
     frames = [to_frame(view) for path in unseen for view in faces.views(path)]
-    false = sum(map(len, _demo(folder_of(frames), tmp_path / "report")))
-    print(f"\nin {len(frames)} frames, demo: {false} false; haar: {sum(map(len, _haar(frames)))}")
-    assert false <= len(frames) / 10
+    ours, haar = (sum(map(len, detector(frames))) for detector in (_ours, _haar))
+    print(f"\nfalse in {len(frames)} frames, ours: {ours}; haar: {haar}")
+    assert ours < haar / 2

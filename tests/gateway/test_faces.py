@@ -14,10 +14,12 @@ from PIL import Image
 from fulmine.face import DEFAULT_PHOTO
 from fulmine_base.errors import InputError
 from fulmine_base.photo import to_png
+from fulmine_gateway.features.faces import likeness
 from fulmine_gateway.features.faces import people as people_module
+from fulmine_gateway.features.faces.cascade import Cascade
 from fulmine_gateway.features.faces.embedding import PORTRAIT
 from fulmine_gateway.features.faces.erasure import erase
-from fulmine_gateway.features.faces.people import People, portrait_in
+from fulmine_gateway.features.faces.people import People, embed_portrait, portrait_in
 from fulmine_gateway.payloads.face import Box, Face, Sighting, decode, encode
 from support.faces import astronaut, crops_of, crowd, frame_of
 
@@ -89,6 +91,32 @@ def test_an_unusable_enrolment_says_why(api, name, body, status, cause):
     answer = api.post(f"people/{name}/photos", content=body)
     assert (answer.status_code, cause in answer.json()["detail"]) == (status, True)
     assert api.get("people").json() == before
+
+
+def test_a_doubtful_face_stops_an_enrolment_only_if_it_could_be_the_subject(monkeypatch):
+    sure, alone = HER.faces[0], portrait_in(astronaut(), "")
+    x, y, width, height = sure.box
+
+    def enrol_beside(*box):
+        faces = [sure, Face(Box(*box), sure.score // 5)]
+        monkeypatch.setattr(Cascade, "detect", lambda *_: faces)
+        return portrait_in(astronaut(), "")
+
+    assert enrol_beside(150, 100, width - 5, height) == alone
+    assert enrol_beside(x, y + height - 9, width + 5, height) == alone
+    with pytest.raises(InputError, match="shows 2 faces"):
+        enrol_beside(150, 100, width + 5, height)
+
+
+def test_a_face_that_fills_its_photo_is_sought_from_further_away(monkeypatch):
+    head, detect = astronaut().crop((165, 50, 285, 190)), Cascade.detect
+    near = portrait_in(head, "")
+    monkeypatch.setattr(
+        Cascade, "detect", lambda *args: [f for f in detect(*args) if f.box.width < 130]
+    )
+    far = portrait_in(head, "")
+    one, other = likeness.vectors(embed_portrait(near) + embed_portrait(far))
+    assert far != near and one @ other > 0.85
 
 
 def test_deleting_a_person_leaves_no_trace_and_a_replay_brings_nothing_back(state, archive, feed):

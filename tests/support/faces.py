@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from fulmine.face import DEFAULT_PHOTO, dataset
+from fulmine.face.scenes import Picture, Portrait
 from fulmine_base.photo import open_photo, to_frame
 from fulmine_gateway.features.faces.cascade import Cascade
 from fulmine_gateway.payloads.face import Sighting
@@ -66,12 +67,32 @@ def left_out(data):
     return dataset.split(london, 4)[1], others
 
 
+def ordinary(data):
+    """FairFace's own validation photos, which neither taught nor tuned the shipped cascade."""
+    folder = data("faces/photos-wild")
+    rows = [line.split("\t") for line in (folder / "boxes.tsv").read_text().splitlines()]
+    return [
+        Portrait(Picture(open_photo(folder / name, name)), np.array([box], float), name)
+        for name, *box in rows
+        if name.startswith("fairface_val")
+    ]
+
+
 def copy_training_set(data, folder):
     """The two folders from which `fulmine train face` makes the shipped cascade."""
     portraits, backgrounds = folder / "portraits", folder / "backgrounds"
-    unwanted = shutil.ignore_patterns("lisa*", "zoom*", "nasa*")
-    shutil.copytree(data("faces/photos-face"), portraits, ignore=unwanted)
-    backgrounds.mkdir()
+    portraits.mkdir()
+    for_testing = {portrait.person for portrait in left_out(data)[0]}
+    rows = ["file\tx\ty\tw\th\tperson"]
+    for source, prefix in (("photos-face", "london"), ("photos-wild", "fairface_train")):
+        for line in data(f"faces/{source}/boxes.tsv").read_text().splitlines():
+            cells = line.split("\t")[:6]
+            if line.startswith(prefix) and cells[-1] not in for_testing:
+                shutil.copy(data(f"faces/{source}/{cells[0]}"), portraits)
+                rows.append("\t".join([*cells, ""][:6]))
+    (portraits / "boxes.tsv").write_text("\n".join(rows))
+    shutil.copytree(data("faces/photos-empty"), backgrounds, copy_function=shutil.copyfile)
+    backgrounds.chmod(0o700)
     for path in scenery(data, share_alike=False):
         shutil.copy(path, backgrounds)
     return portraits, backgrounds

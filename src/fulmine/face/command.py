@@ -28,9 +28,11 @@ def train_face(
     leave_out: Annotated[
         int,
         typer.Option(
-            min=0, metavar="N", help="Judge on every Nth person, untrained; 0 trains on all."
+            min=0,
+            metavar="N",
+            help="Keep every Nth person and background to choose thresholds on; 0 trains on all.",
         ),
-    ] = 4,
+    ] = 8,
     effort: Annotated[
         float, typer.Option(min=0.001, max=10, help="Scales the scenes, the steps and the time.")
     ] = 1.0,
@@ -49,10 +51,11 @@ def train_face(
 
     import numpy as np
 
-    from fulmine.face import dataset, trial
+    from fulmine.face import dataset, trial, tuning
 
     taught, left_out = dataset.split(dataset.read_portraits(photos, typer.echo), leave_out)
-    scenery = dataset.read_backgrounds(backgrounds, typer.echo) if backgrounds else []
+    pictures = dataset.read_backgrounds(backgrounds, typer.echo) if backgrounds else []
+    scenery, unseen = dataset.split_backgrounds(pictures, leave_out if left_out else 0)
     people = len({portrait.person for portrait in taught})
     typer.echo(f"Training on {len(taught)} photos of {people} people, {len(scenery)} backgrounds.")
     if not scenery:
@@ -61,11 +64,13 @@ def train_face(
     from fulmine.face.train import train
 
     cascade = train(taught, scenery, seed=seed, effort=effort, say=typer.echo)
+    if left_out:
+        cascade = tuning.tune(cascade, left_out, unseen or scenery, seed)
     out.write_bytes(cascade.to_model(model_version).to_bytes())
     found = [
         case.is_found([face.box for face in cascade.detect(np.asarray(case.frame))])
         for width in trial.WIDTHS
-        for case in trial.trials(left_out, scenery, width)
+        for case in trial.trials(left_out, unseen or scenery, width)
     ]
     if found:
         typer.echo(f"It finds {sum(found)} of {len(found)} faces of the people left out.")

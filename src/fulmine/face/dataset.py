@@ -7,12 +7,10 @@ from unicodedata import normalize
 import numpy as np
 from PIL import Image
 
-from fulmine.face.scenes import Picture, Portrait
+from fulmine.face.scenes import MIN_WIDTH, Picture, Portrait
 from fulmine.readers import table
 from fulmine.readers.photos import read_photos
 from fulmine_base.errors import InputError
-
-MIN_WIDTH = 24  # of a face in its photo: the 24-net's window
 
 _TABLES = ("boxes.tsv", "boxes.csv")
 _COLUMNS = ("file", "x", "y", "w", "h")
@@ -36,6 +34,10 @@ def read_portraits(folder: Path, say: Say) -> list[Portrait]:
         for row, (x, y, width, height), _ in rows:
             if not (0 < x + width / 2 < fit.width and 0 < y + height / 2 < fit.height):
                 raise row.error(f"the box lies outside the {fit.width}×{fit.height} photo")
+        rows.sort(key=lambda entry: entry[1][2] < MIN_WIDTH)
+        if rows[0][1][2] < MIN_WIDTH:
+            say(f"Skipped {path}: no face in it is {MIN_WIDTH} pixels wide")
+            continue
         picture = _picture(photo)
         boxes = np.array([box for _, box, _ in rows]) * picture.size[0] / fit.width
         portraits.append(Portrait(picture, boxes, person=rows[0][2] or path.name))
@@ -49,6 +51,12 @@ def read_portraits(folder: Path, say: Say) -> list[Portrait]:
 
 def read_backgrounds(folder: Path, say: Say) -> list[Picture]:
     return [_picture(photo) for _, photo, _ in read_photos(folder, say)]
+
+
+def split_backgrounds(pictures: list[Picture], every: int) -> tuple[list[Picture], list[Picture]]:
+    """Those to train on, and each `every`th."""
+    left_out = pictures[every - 1 :: every] if every else []
+    return [picture for picture in pictures if picture not in left_out], left_out
 
 
 def split(portraits: Sequence[Portrait], every: int) -> tuple[list[Portrait], list[Portrait]]:
@@ -88,9 +96,9 @@ def _read_table(folder: Path) -> dict[str, list[tuple[table.Row, list[float], st
         if row.cells == heading.cells or all(_name(cell) in _UNITS for cell in row.cells):
             continue
         box = [row.number(names.index(name)) for name in _COLUMNS[1:]]
-        if not (box[2] >= MIN_WIDTH and 0.5 <= box[3] / box[2] <= 2):
+        if not (box[2] > 1 and 0.5 <= box[3] / box[2] <= 2):
             raise row.error(
-                f"a box is at least {MIN_WIDTH} pixels wide, and half to twice as high; "
+                "a box is given in pixels, and is half to twice as high as wide; "
                 f"this is {box[2]:g}×{box[3]:g}"
             )
         person = row.cell(names.index("person")) if "person" in names else ""

@@ -1,5 +1,6 @@
 """Camera frames made up from portraits and backgrounds, with the boxes of their faces."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,8 +15,10 @@ from fulmine_gateway.client.faces import WINDOW_CENTRE
 Boxes = NDArray[np.float64]  # rows of (x, y, width, height)
 Plane = NDArray[np.floating[Any]]
 
-WIDTHS = (29, 215)  # of a face in a scene: a little past the 32 to 200 that the cascade is for
-_Y, _X = np.indices((FRAME, FRAME), np.float32)
+WIDTHS = (30, 215)  # of a face in a scene: a little past the 32 to 200 that the cascade is for
+MIN_WIDTH = 24  # of a face in its photo: the 24-net's window
+TILT = 0.6  # radians to either side
+_Y, _X = np.indices((FRAME, FRAME), np.float32, sparse=True)
 
 
 class Picture:
@@ -42,6 +45,16 @@ class Picture:
         )
         return np.asarray(image, np.float32)
 
+    def depth(self, matrix: Boxes, source: Boxes, target: Boxes) -> Plane:
+        """How far inside the photo each pixel of that view lies, in the photo's pixels."""
+        affine = np.column_stack([matrix, source - matrix @ target - self.size / 2]).tolist()
+        across, down = (
+            size / 2 - np.abs(a * _X + (b * _Y + c))
+            for size, (a, b, c) in zip(self.size.tolist(), affine, strict=True)
+        )
+        depths: Plane = np.minimum(across, down)
+        return depths
+
 
 @dataclass(frozen=True)
 class Portrait:
@@ -56,9 +69,20 @@ class Scene:
     squares: Boxes  # (x, y, side) of each face's window; the first is the scene's subject
 
 
-def windows_of(boxes: Boxes) -> Boxes:
+def aspect_of(portraits: Sequence[Portrait]) -> float:
+    """A typical box's height over its width. Boxes that a photo's top cuts off say too little."""
+    boxes = np.concatenate([portrait.boxes for portrait in portraits])
+    whole = boxes[boxes[:, 1] > 0] if (boxes[:, 1] > 0).any() else boxes
+    return float(np.median(whole[:, 3] / whole[:, 2]))
+
+
+def windows_of(boxes: Boxes, aspect: float) -> Boxes:
+    """A profile's box is narrow, so a window's side follows from the area, and not the width."""
     x, y, width, height = boxes.T
-    return np.stack([x, y + height * WINDOW_CENTRE / 256 - width / 2, width], axis=1)
+    uncut = np.where(y > 0, height, np.maximum(height, width * aspect))
+    side = np.sqrt(width * uncut / aspect)
+    middle = y + height - uncut * (1 - WINDOW_CENTRE / 256)
+    return np.stack([x + (width - side) / 2, middle - side / 2, side], axis=1)
 
 
 def overlaps(boxes: Boxes, others: Boxes) -> Boxes:
@@ -77,6 +101,7 @@ class Studio:
         self, portraits: Sequence[Portrait], backgrounds: Sequence[Picture], seed: int
     ) -> None:
         self._portraits = portraits
+        self._aspect = aspect_of(portraits)
         self._backgrounds = backgrounds
         self._random = np.random.default_rng(seed)
         self._noise = self._random.standard_normal((2 * FRAME, FRAME), np.float32)
@@ -86,36 +111,54 @@ class Studio:
 
     def with_face(self) -> Scene:
         random = self._random
-        portrait = self._portraits[int(random.integers(len(self._portraits)))]
+        portrait = self._anyone()
         boxes = random.permutation(portrait.boxes)
-        windows = windows_of(boxes)
+        # A face that is too small to enlarge is never the subject.
+        boxes = boxes[np.argsort(boxes[:, 2] < MIN_WIDTH, kind="stable")]
+        windows = windows_of(boxes, self._aspect)
         centres = windows[:, :2] + windows[:, 2:] / 2
-        width = np.exp(random.uniform(*np.log(WIDTHS)))
+        width = math.exp(random.uniform(*np.log(WIDTHS)))
         target = random.uniform(0.46 * width, FRAME - 0.46 * width, 2)
         shrink = windows[0, 2] / width
-        warp = np.array([[1, random.normal(0, 0.03)], [0, np.exp(random.normal(0, 0.05))]])
-        matrix = shrink * warp @ _turn(random.normal(0, 0.13), mirror=random.random() < 0.5)
+        warp = np.array([[1, random.normal(0, 0.04)], [0, np.exp(random.normal(0, 0.06))]])
+        tilt = random.normal(0, 0.15) if random.random() < 0.7 else random.uniform(-TILT, TILT)
+        matrix = shrink * warp @ _turn(tilt, mirror=random.random() < 0.5)
         pixels = portrait.picture.view(matrix, centres[0], target, int(random.integers(256)))
-        x, y = (_X - np.float32(target[0])) / width, (_Y - np.float32(target[1])) / width
-        pixels = self._light(pixels, x.astype(np.float32), y.astype(np.float32))
-        if random.random() < 0.75:
+        across, down = (target / width).tolist()
+        x, y = _X / width - across, _Y / width - down
+        if random.random() < 0.5:
+            pixels = self._light(pixels, x, y)
+        else:
+            pixels = 255 * (pixels / 255) ** math.exp(random.normal(0, 0.25))
+        # The photo fades out, or a network would learn that faces have straight edges around them.
+        inside = portrait.picture.depth(matrix, centres[0], target) / float(windows[0, 2])
+        mask = (inside / random.uniform(0.03, 0.12)).clip(0, 1)
+        if random.random() < 0.5:
             # An oval from just inside the face's outline to well outside the hair.
-            reach = random.uniform(0.48, 0.7)
-            radius = np.hypot(x, (y + 0.1) / random.uniform(1.25, 1.45)) / reach
-            mask = ((1 - radius) / random.uniform(0.02, 0.15) + 0.5).clip(0, 1).astype(np.float32)
-            pixels = pixels * mask + self._background() * (1 - mask)
+            radius = np.hypot(x, (y + 0.1) / random.uniform(1.25, 1.45)) / random.uniform(0.5, 0.75)
+            mask *= ((1 - radius) / random.uniform(0.02, 0.15) + 0.5).clip(0, 1)
+        behind = self._scenery() if self._backgrounds else self._shapes()
+        if random.random() < 0.15:
+            behind = np.full_like(behind, random.integers(256))
+        pixels = pixels * mask + behind * (1 - mask)
         sides = windows[:, 2:] / shrink
         corners = (centres - centres[0]) @ np.linalg.inv(matrix).T + target - sides / 2
         return Scene(self._expose(pixels), np.hstack([corners, sides]))
 
+    def _anyone(self) -> Portrait:
+        return self._portraits[int(self._random.integers(len(self._portraits)))]
+
     def _light(self, pixels: Plane, x: Plane, y: Plane) -> Plane:
-        """Turn flat studio light into light from a side, from above or through something."""
+        """Add light from a side, from above or through something."""
         random = self._random
         normal, uniform = random.normal, random.uniform
         gain = normal(0, 0.3) * np.tanh((x - normal(0, 0.1)) * uniform(1.5, 8))
-        gain += normal(0, 0.2) * np.tanh(2 * y) - uniform(-0.2, 0.7) * np.minimum(x * x, 0.5)
+        gain = gain + normal(0, 0.2) * np.tanh(2 * y)
+        gain -= uniform(-0.2, 0.7) * np.minimum(x * x, 0.5)
         blotches = Image.fromarray(random.standard_normal((20, 20), np.float32))
-        gain += uniform(0, 0.14) * np.asarray(blotches.resize(x.shape, Image.Resampling.BILINEAR))
+        gain += uniform(0, 0.14) * np.asarray(
+            blotches.resize((FRAME, FRAME), Image.Resampling.BILINEAR)
+        )
         if random.random() < 0.3:
             # Deep-set eyes, or spectacles.
             eyes = ((np.abs(x) - 0.21) / 0.17) ** 2 + ((y + 0.17) / 0.11) ** 2
@@ -131,18 +174,34 @@ class Studio:
     def _background(self) -> Plane:
         random = self._random
         kind = random.random()
-        if kind < 0.12 or not self._backgrounds:
+        if kind < 0.06 or not self._backgrounds:
             return self._shapes()
         pixels = self._scenery()
-        if kind < 0.3:
-            mask = self._shapes() > 128
-            pixels = np.where(mask, pixels, self._scenery())
-        return 255 - pixels if random.random() < 0.3 else pixels
+        if kind < 0.16:
+            pixels = np.where(self._shapes() > 128, pixels, self._scenery())
+        elif kind < 0.28:
+            pixels = (pixels + self._scenery()) * 0.7 - 50
+        elif kind < 0.45:
+            pixels = self._strew(pixels)
+        shown: Plane = 255 * (pixels.clip(0, 255) / 255) ** math.exp(random.normal(0, 0.3))
+        return 255 - shown if random.random() < 0.25 else shown
+
+    def _strew(self, pixels: Plane) -> Plane:
+        """Skin, hair and cloth without an upright face: photos of people, upside down."""
+        random = self._random
+        for _ in range(3):
+            portrait = self._anyone()
+            shrink = portrait.boxes[0, 2] / math.exp(random.uniform(math.log(60), math.log(260)))
+            matrix = shrink * _turn(np.pi + random.uniform(-1.2, 1.2), mirror=random.random() < 0.5)
+            place = matrix, portrait.picture.size * random.random(2), random.uniform(0, FRAME, 2)
+            mask = (portrait.picture.depth(*place) / float(6 * shrink)).clip(0, 1)
+            pixels = portrait.picture.view(*place, 0) * mask + pixels * (1 - mask)
+        return pixels
 
     def _scenery(self) -> Plane:
         random = self._random
         picture = self._backgrounds[int(random.integers(len(self._backgrounds)))]
-        shrink = picture.size.max() / FRAME * np.exp(random.uniform(-1.3, 0.1))
+        shrink = picture.size.max() / FRAME * np.exp(random.uniform(-1.4, 0.1))
         stretch = np.diag(np.exp(random.normal(0, 0.15, 2)))
         angle = random.uniform(0, 2 * np.pi)
         if random.random() < 0.6:
@@ -168,8 +227,8 @@ class Studio:
 
     def _expose(self, pixels: Plane) -> NDArray[np.uint8]:
         random = self._random
-        contrast = random.uniform(0.35, 1.2)
-        pixels = pixels * contrast + 255 * (1 - contrast) * random.random()
+        contrast = random.uniform(0.55, 1.3)
+        pixels = pixels * contrast + 255 * (1 - contrast) * random.random() ** 2
         start = random.integers(FRAME)
         pixels = pixels + self._noise[start : start + FRAME] * random.uniform(0, 4)
         image = Image.fromarray(pixels.clip(0, 255).astype(np.uint8))

@@ -22,6 +22,10 @@ class Trial:
         found = _visible(np.array(boxes, float).reshape(-1, 4))
         return bool((overlaps(found, _visible(self.box[np.newaxis])) >= MATCH).any())
 
+    def is_elsewhere(self, box: Sequence[float]) -> bool:
+        """Whether a box is on something else, and not just a poor fit to the face."""
+        return bool(overlaps(np.array([box], float), self.box[np.newaxis]).item() < MATCH / 2)
+
 
 def trials(
     portraits: Sequence[Portrait], backgrounds: Sequence[Picture], width: int

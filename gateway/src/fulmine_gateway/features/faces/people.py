@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 KEY = "people.key"
 MAX_NAME = 80
 MAX_PORTRAITS = 1000  # of everyone together
+_ANY_SCORE = -(2**15)
 
 
 class ConflictError(InputError):
@@ -63,7 +64,15 @@ def embed_portrait(png: bytes) -> bytes:
 
 def portrait_in(photo: Image.Image, source: str) -> bytes:
     """The one face in a photo, boxed as the node would box it, and as sharp as the photo has it."""
-    faces = _cascade().detect(np.asarray(to_frame(photo).convert("L")))
+    # Unlike a node, it can afford to let the 24-net judge doubtful windows, and to step back.
+    cascade = _cascade()
+    thorough = replace(cascade, thresholds=(_ANY_SCORE, *cascade.thresholds[1:]))
+    faces = (
+        _faces_in(photo, cascade, FRAME)
+        or _faces_in(photo, thorough, FRAME)
+        or _faces_in(photo, thorough, FRAME * 2 // 3)
+    )
+    faces = [face for face in faces if not _is_stray(face, faces[0])]
     if not faces:
         raise InputError(
             f"{source}: no face found; it must be upright, "
@@ -71,12 +80,27 @@ def portrait_in(photo: Image.Image, source: str) -> bytes:
         )
     if len(faces) > 1:
         raise InputError(f"{source}: shows {len(faces)} faces; crop it to one")
-    fit = Fit(*photo.size)
-    scale = max(photo.size) / FRAME
-    box = np.subtract(faces[0].box, (*fit.corner, 0, 0)) * scale
-    face = Face(Box(*np.ceil(box).astype(int).tolist()), 0)
-    pixels = np.asarray(photo.convert("L"))
+    (face,), pixels = faces, np.asarray(photo.convert("L"))
     return to_png(embedding.portrait(Sighting(0, (face,), (0, 0), pixels).crop(face)))
+
+
+def _faces_in(photo: Image.Image, cascade: Cascade, side: int) -> list[Face]:
+    """In the photo's pixels, when it takes up `side` of a frame."""
+    view = to_frame(photo).convert("L").resize((side, side))
+    margin, scale = (FRAME - side) // 2, max(photo.size) / side
+    corner = np.multiply(Fit(*photo.size).corner, side / FRAME) + margin
+    frame = np.pad(np.asarray(view), (margin, FRAME - side - margin), "edge")
+    return [
+        Face(Box(*np.ceil(np.subtract(box, (*corner, 0, 0)) * scale).astype(int).tolist()), score)
+        for box, score in cascade.detect(frame)
+    ]
+
+
+def _is_stray(face: Face, surest: Face) -> bool:
+    """A doubtful face is no subject if it is smaller than a sure one, or is that one's collar."""
+    (x, y, width, height), sure = face.box, surest.box
+    touches = -width < x - sure.x < sure.width and -height < y - sure.y < sure.height
+    return 4 * face.score < surest.score and (touches or width < sure.width)
 
 
 _cascade = cache(Cascade.shipped)
