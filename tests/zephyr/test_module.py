@@ -222,16 +222,19 @@ def test_the_run_target_hands_over_to_the_launcher(launch, tmp_path):
 
 
 @pytest.mark.parametrize("order", [("in", "out"), ("out", "in")], ids=["handler", "pytest"])
-def test_twister_may_open_its_fifos_in_either_order(launch, tmp_path, order):
+def test_twister_may_open_its_fifos_in_either_order_and_sees_no_end_of_file(
+    launch, tmp_path, order
+):
     (tmp_path / "fulmine").write_text('#!/bin/sh\nread -r line\necho "got $line"\n')
     for name in order:
         os.mkfifo(tmp_path / f"pipe.{name}")
     ends = {"in": "3>pipe.in", "out": "4<pipe.out"}
-    script = f"exec {ends[order[0]]}; sleep 0.2; exec {ends[order[1]]}; echo key >&3; cat <&4"
+    script = f"exec {ends[order[0]]}; sleep 0.2; exec {ends[order[1]]}; echo key >&3; "
+    script += "head -n 1 <&4; timeout 0.5 cat <&4 || echo still open"
     argv = ["timeout", "60", "sh", "-c", script]
     with subprocess.Popen(argv, cwd=tmp_path, stdout=subprocess.PIPE) as twister:
         assert launch("--twister-pipe", "pipe").returncode == 0
-        assert twister.stdout.read() == b"got key\n"
+        assert twister.stdout.read() == b"got key\nstill open\n"
 
 
 def test_under_sysbuild_the_bootloader_runs_too(launch, tmp_path):

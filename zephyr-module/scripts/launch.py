@@ -4,6 +4,7 @@
 
 import argparse
 import os
+import select
 import shutil
 import signal
 import subprocess
@@ -43,6 +44,12 @@ def run_for_twister(command: list[str], pipe: str) -> int:
         run = subprocess.Popen(command, stdin=keys, stdout=console)
         signal.signal(signal.SIGTERM, stop)
         status = run.wait()
+        # To twister, a console that ends is a crash. It closes its own end when it has seen enough.
+        hang_up = select.poll()
+        hang_up.register(console, select.POLLERR)
+        while status == 0 and not stopped and not hang_up.poll(100):
+            pass
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
     # Twister closes the FIFOs just before its signal, and that alone stops the run.
     return 0 if stopped or status == INTERRUPTED else status
 
