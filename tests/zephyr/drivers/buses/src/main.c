@@ -33,6 +33,12 @@ static void count_edge(const struct device *gpio, struct gpio_callback *callback
 	k_sem_give(&edges);
 }
 
+/* The kernel's uptime starts later, with its timer's driver. */
+static uint64_t since_power_on_ms(void)
+{
+	return k_cyc_to_ms_floor64(k_cycle_get_64());
+}
+
 /* The run's options raise the pin at 1 s, and let it fall at 1.5 s. */
 ZTEST(buses, test_gpio_interrupts_on_edges_from_outside)
 {
@@ -44,10 +50,10 @@ ZTEST(buses, test_gpio_interrupts_on_edges_from_outside)
 	zassert_ok(gpio_add_callback(gpio, &callback));
 	zassert_ok(gpio_pin_interrupt_configure(gpio, 3, GPIO_INT_EDGE_BOTH));
 	zassert_ok(k_sem_take(&edges, K_SECONDS(2)));
-	zassert_equal(k_uptime_get(), 1000);
+	zassert_equal(since_power_on_ms(), 1000);
 	zassert_equal(gpio_pin_get(gpio, 3), 1);
 	zassert_ok(k_sem_take(&edges, K_SECONDS(2)));
-	zassert_equal(k_uptime_get(), 1500);
+	zassert_equal(since_power_on_ms(), 1500);
 	zassert_equal(gpio_pin_get(gpio, 3), 0);
 	zassert_equal(k_sem_take(&edges, K_MSEC(100)), -EAGAIN);
 }
