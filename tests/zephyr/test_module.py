@@ -222,9 +222,7 @@ def test_the_run_target_hands_over_to_the_launcher(launch, tmp_path):
 
 
 @pytest.mark.parametrize("order", [("in", "out"), ("out", "in")], ids=["handler", "pytest"])
-def test_twister_may_open_its_fifos_in_either_order_and_sees_no_end_of_file(
-    launch, tmp_path, order
-):
+def test_twister_may_open_its_fifos_in_either_order_and_they_stay_open(launch, tmp_path, order):
     (tmp_path / "fulmine").write_text('#!/bin/sh\nread -r line\necho "got $line"\n')
     for name in order:
         os.mkfifo(tmp_path / f"pipe.{name}")
