@@ -64,7 +64,7 @@ def clipped_share(program: Program, samples: Array) -> float:
     scales = np.frombuffer(program.input_scales, SCALE).reshape(2, -1)[1, :, None, None]
     gain, bias = (scales[name] * 0.5 ** scales["shift"] for name in ("multiplier", "bias"))
     whole, kept = samples * gain + bias, (samples.clip(*INT16) * gain + bias).clip(*INT16)
-    return float(np.linalg.norm(whole - kept) / max(np.linalg.norm(whole), 1))
+    return float(np.linalg.norm(whole - kept) / np.maximum(np.linalg.norm(whole), 1))
 
 
 def _starts(axis: Axis) -> list[int]:
