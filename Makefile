@@ -7,7 +7,8 @@ BIN := .venv/bin
 UV := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraints constraints.txt
 CORE := $(shell find src/CMakeLists.txt core/CMakeLists.txt core/include core/src regs/include -type f)
 PYTEST := $(BIN)/pytest
-PARALLEL := --numprocesses auto --maxprocesses 4 --dist loadfile
+# Tests often wait, so there is a worker more than cores. Reordered, the longest files would come last.
+PARALLEL := --numprocesses $(shell expr $$(nproc) + 1) --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 BIOME := npx --yes @biomejs/biome@2.6.12
 TSC := npx --yes --package typescript@7.1.2 tsc
 tracked = git ls-files -z $(1) | xargs -0 -r

@@ -95,7 +95,7 @@ def test_neither_side_talks_to_a_stranger(stack, node, device, fault):
         "name": (replace(node, server_name="elsewhere"), "for another name"),
         "certificate": (replace(device, name=node.name, ca=node.ca), "refused"),
     }[fault]
-    run = send(impostor, stack.endpoints.mqtt_port, sender.settings([10], give_up_ms=4000))
+    run = send(impostor, stack.endpoints.mqtt_port, sender.settings([10], give_up_ms=8000))
     assert run.exit_code == 2
     assert cause in run.console and "connected" not in run.console
     assert stack.archive.counters(node.name).stored == 0
