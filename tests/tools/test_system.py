@@ -87,7 +87,7 @@ def test_running_needs_no_test_tools_and_zephyr_no_cross_compiler():
 
 def test_a_python_that_is_too_old_leaves_no_environment(tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys; sys.version_info = 3, 10, 12")
-    make = ["make", "--file", SCRIPT.parents[1] / "Makefile", ".venv/bin/uv"]
+    make = ["make", "--file", SCRIPT.parents[1] / "Makefile", ".venv/bin/uv", "PYTHON=python3"]
     old = {**os.environ, "PYTHONPATH": str(tmp_path)}
     result = subprocess.run(make, cwd=tmp_path, env=old, capture_output=True, text=True)
     assert "needs Python 3.11 or later, and python3 is 3.10" in result.stderr

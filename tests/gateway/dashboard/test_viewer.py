@@ -29,8 +29,12 @@ CODES = noise(239) // 10
 SEIZURE = range(60, 100)  # from 30.25 s to 50.25 s
 
 
+def await_paint(page, share, *where):
+    page.wait_for_function(f"args => ({PAINTED})(args) > {share}", arg=list(where))
+
+
 def await_traces(page):
-    page.wait_for_function(f"args => ({PAINTED})(args) > 0.02", arg=[".traces", 0.2, 0.9, False])
+    await_paint(page, 0.02, ".traces", 0.2, 0.9, False)
 
 
 def open_alert(page):
@@ -51,8 +55,8 @@ def test_traces_scroll_live_and_seizures_and_unusable_spans_are_marked(page, new
     feed.windows(CODES, range(112, 119), flaw=Flaw.FLAT)
     page.expect_view(".* to 1:00")
     expect(page.card("EEG").get_by_text("unusable")).to_be_visible()
-    assert page.evaluate(PAINTED, [".traces", 0.9, 0.93, True]) > 0
-    assert page.evaluate(PAINTED, [".timeline", 0.62, 0.8, True]) > 0.5
+    await_paint(page, 0, ".traces", 0.9, 0.93, True)
+    await_paint(page, 0.5, ".timeline", 0.62, 0.8, True)
     assert page.evaluate(PAINTED, [".timeline", 0.1, 0.45, True]) == 0
     open_alert(page)
     expect(page.card("EEG").get_by_text("seizure", exact=True)).to_be_visible()
