@@ -96,7 +96,9 @@ def test_a_product_is_that_of_long_multiplication_and_division(bank, degree, dra
     x, y = drawn.draw(elements(degree)), drawn.draw(elements(degree))
     product, cycles = bank.multiply(degree, x, y, to)
     assert product == recryptor.multiply(degree, x, y)
-    # Whatever the data. docs/reference/recryptor.md accounts for the four.
+    # Whatever the data. The last digit takes three cycles more than table II, reducing the table of
+    # multiples three, and writing the polynomial four. The polynomial's own multiples need no
+    # reduction, which saves six.
     assert cycles == table_ii_cycles(degree) + 4
 
 

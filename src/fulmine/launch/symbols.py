@@ -1,6 +1,12 @@
 """What the core's profiler must know of an ELF file: its functions, and where Zephyr has threads.
 
-docs/reference/architecture.md describes the file.
+Each line of the file has a letter, an address and a size in hexadecimal, and a name:
+
+F     A function, in the order of addresses. In its place, B marks the entry point, S the thread
+      switch, E the start of every thread, and D the interrupt controller's dispatcher.
+K, N  The kernel's pointer to its current thread, and the offset of a thread's name.
+O     A variable, in the order of addresses, by which a thread without a name is called.
+C     The code in flash, with its Adler-32 for a name. An update leaves other code there.
 """
 
 import struct
