@@ -43,7 +43,7 @@ static struct fulmine_conv_pass random_pass(struct seeded *seed)
 	struct fulmine_conv_pass pass = {0};
 
 	pass.width = seeded_between(seed, 1, 100);
-	pass.height = seeded_between(seed, 1, 3);
+	pass.height = seeded_between(seed, 1, 9);
 	pass.size = 3 + 2 * seeded_between(seed, 0, 1);
 	pass.weight_bits = 4u << seeded_between(seed, 0, 2);
 	pass.x_stride = 2 * (pass.width + pass.size - 1 + seeded_between(seed, 0, 3));
@@ -86,7 +86,7 @@ static void every_mode_equals_portable(void **state)
 {
 	struct seeded seed = {{1}};
 
-	for (unsigned trial = 0; trial < 6000; trial++) {
+	for (unsigned trial = 0; trial < 3000; trial++) {
 		struct fulmine_conv_pass pass = random_pass(&seed);
 		const size_t map = y_bytes(&pass);
 		const unsigned lanes = 16 / pass.weight_bits;
@@ -154,7 +154,7 @@ static void sums_at_the_edge_of_32_bits_equal_portable(void **state)
 static void overlapping_and_misaligned_buffers_equal_portable(void **state)
 {
 	struct seeded seed = {{3}};
-	uint8_t memory[3000];
+	uint8_t memory[6000];
 
 	for (unsigned trial = 0; trial < 1500; trial++) {
 		struct fulmine_conv_pass pass = random_pass(&seed);

@@ -56,7 +56,8 @@ static bool order_matters(const struct fulmine_conv_pass *pass,
 		(pass->height - 1 + margin) * pass->x_stride + 2 * (pass->width + margin);
 	const bool separate_y_in = lane->y_in != NULL && lane->y_in != lane->y_out;
 
-	return overlap(lane->y_out, y_bytes, pass->x, x_bytes) ||
+	return (pass->height > 1 && pass->y_stride < 2 * pass->width) ||
+	       overlap(lane->y_out, y_bytes, pass->x, x_bytes) ||
 	       (separate_y_in && overlap(lane->y_out, y_bytes, lane->y_in, y_bytes));
 }
 

@@ -17,6 +17,9 @@
 #define PIXELS    (VECTOR_BYTES / 2)
 #define MAX_PAIRS ((FULMINE_CONV_MAX_SIZE + 1) / 2)
 
+/* Lines made together share loads and hide each other's latency. Only AVX-512 has the registers. */
+#define LINES (VECTOR_BITS == 512 ? 4 : 1)
+
 /* PMADDWD is signed, so unsigned pixels are lowered by this, and the sum starts higher. */
 #define UNSIGNED_OFFSET 0x8000
 /* |sum| < 2^37, so from this QF on every sum rounds to zero. */
@@ -91,6 +94,12 @@ VECTOR_INLINE vector multiply_add(vector sums, vector pixels, uint32_t pair)
 #endif
 }
 
+VECTOR_INLINE void add_products(vector sums[2], vector pixels, const uint32_t pairs[2])
+{
+	sums[EVEN] = multiply_add(sums[EVEN], pixels, pairs[EVEN]);
+	sums[ODD] = multiply_add(sums[ODD], pixels, pairs[ODD]);
+}
+
 VECTOR_INLINE vector toggle_offset(vector pixels, struct mode mode)
 {
 	return pixels ^ V(set1_epi16)((int16_t)(mode.is_unsigned ? UNSIGNED_OFFSET : 0));
@@ -112,46 +121,90 @@ VECTOR_INLINE vector join_and_scale(vector high, vector low, unsigned qf)
 	return V(sra_epi32)(high | (low & V(set1_epi32)(0xff)), _mm_cvtsi32_si128((int)qf));
 }
 
-/* One vector of outputs, from the window at `x` and the pixels at `y_in`, which may be null. */
-VECTOR_INLINE vector convolve(const struct plan *plan, struct mode mode, const uint8_t *x,
-			      const uint8_t *y_in)
+/* The sums of products for one vector of outputs. */
+struct sums {
+	vector low[2], high[2];
+};
+
+/* For each of `lines` lines, from the windows that start at `x`. */
+VECTOR_INLINE void sum_products(const struct plan *plan, struct mode mode, const uint8_t *x,
+				unsigned lines, struct sums sums[])
 {
-	vector low[2], high[2], sums[2];
-
-	low[EVEN] = low[ODD] = V(set1_epi32)(plan->low.start);
-	high[EVEN] = high[ODD] = V(set1_epi32)(mode.split ? plan->high.start : 0);
-#pragma GCC unroll 5
-	for (unsigned i = 0; i < mode.size; i++) {
+#pragma GCC unroll 4
+	for (unsigned n = 0; n < lines; n++) {
+		sums[n].low[EVEN] = sums[n].low[ODD] = V(set1_epi32)(plan->low.start);
+		sums[n].high[EVEN] = sums[n].high[ODD] =
+			V(set1_epi32)(mode.split ? plan->high.start : 0);
+	}
 #pragma GCC unroll 3
-		for (unsigned j = 0; j <= mode.size / 2; j++) {
-			const vector pixels =
-				toggle_offset(load(x + i * plan->x_stride + 4 * j), mode);
+	for (unsigned j = 0; j <= mode.size / 2; j++) {
+#pragma GCC unroll 5
+		for (unsigned i = 0; i < mode.size; i++) {
+#pragma GCC unroll 4
+			for (unsigned n = 0; n < lines; n++) {
+				const vector pixels = load(x + (i + n) * plan->x_stride + 4 * j);
 
-#pragma GCC unroll 2
-			for (unsigned k = EVEN; k <= ODD; k++) {
-				low[k] = multiply_add(low[k], pixels, plan->low.pairs[i][j][k]);
+				add_products(sums[n].low, toggle_offset(pixels, mode),
+					     plan->low.pairs[i][j]);
 				if (mode.split) {
-					high[k] = multiply_add(high[k], pixels,
-							       plan->high.pairs[i][j][k]);
+					add_products(sums[n].high, toggle_offset(pixels, mode),
+						     plan->high.pairs[i][j]);
 				}
 			}
 		}
 	}
+}
 
-	const vector y =
-		toggle_offset(y_in ? load(y_in) : V(set1_epi16)((int16_t)plan->y_constant), mode);
+/* Scales the sums and adds the pixels `y`. */
+VECTOR_INLINE vector finish(const struct plan *plan, struct mode mode, const struct sums *sums,
+			    vector y)
+{
+	vector scaled[2];
 
 #pragma GCC unroll 2
 	for (unsigned k = EVEN; k <= ODD; k++) {
-		sums[k] = mode.split ? join_and_scale(high[k], low[k], plan->qf)
-				     : V(sra_epi32)(low[k], _mm_cvtsi32_si128((int)plan->qf));
+		scaled[k] = mode.split
+				    ? join_and_scale(sums->high[k], sums->low[k], plan->qf)
+				    : V(sra_epi32)(sums->low[k], _mm_cvtsi32_si128((int)plan->qf));
 		/* The weights (1 0) and (0 1) pick the even and the odd pixels of y. */
-		sums[k] = multiply_add(sums[k], y, 1u << 16 * k);
+		scaled[k] = multiply_add(scaled[k], toggle_offset(y, mode), 1u << 16 * k);
 	}
-	const vector first = V(unpacklo_epi32)(sums[EVEN], sums[ODD]);
-	const vector second = V(unpackhi_epi32)(sums[EVEN], sums[ODD]);
+	const vector first = V(unpacklo_epi32)(scaled[EVEN], scaled[ODD]);
+	const vector second = V(unpackhi_epi32)(scaled[EVEN], scaled[ODD]);
 
 	return toggle_offset(V(packs_epi32)(first, second), mode);
+}
+
+/* Makes `lines` whole lines, from the `first`. */
+VECTOR_INLINE void run_lines(const struct fulmine_conv_pass *pass,
+			     const struct fulmine_conv_lane *lane, const struct plan *plan,
+			     struct mode mode, size_t first, unsigned lines)
+{
+	const uint8_t *x = (const uint8_t *)pass->x + first * plan->x_stride;
+	const size_t last = 2 * (pass->width - PIXELS), y_stride = pass->y_stride;
+	const uint8_t *y_in = lane->y_in ? lane->y_in + first * y_stride : NULL;
+	uint8_t *y_out = lane->y_out + first * y_stride;
+	vector ends[LINES];
+
+	/* The last vector overlaps its neighbour. It reads first, as y_out may be y_in. */
+#pragma GCC unroll 4
+	for (unsigned n = 0; n < lines; n++) {
+		ends[n] = y_in ? load(y_in + n * y_stride + last)
+			       : V(set1_epi16)((int16_t)plan->y_constant);
+	}
+	for (size_t next = 0; next < 2 * pass->width; next += VECTOR_BYTES) {
+		const size_t at = next < last ? next : last;
+		struct sums sums[LINES];
+
+		sum_products(plan, mode, x + at, lines, sums);
+#pragma GCC unroll 4
+		for (unsigned n = 0; n < lines; n++) {
+			const vector y =
+				y_in && at < last ? load(y_in + n * y_stride + at) : ends[n];
+
+			store(y_out + n * y_stride + at, finish(plan, mode, &sums[n], y));
+		}
+	}
 }
 
 VECTOR_INLINE void run_in_mode(const struct fulmine_conv_pass *pass,
@@ -172,19 +225,13 @@ VECTOR_INLINE void run_in_mode(const struct fulmine_conv_pass *pass,
 		arrange(&plan.low, lane, mode, WHOLE, (int32_t)half);
 	}
 
-	const size_t last = 2 * (pass->width - PIXELS);
+	size_t line = 0;
 
-	for (size_t line = 0; line < pass->height; line++) {
-		const uint8_t *x = (const uint8_t *)pass->x + line * pass->x_stride;
-		const uint8_t *y_in = lane->y_in ? lane->y_in + line * pass->y_stride : NULL;
-		uint8_t *y_out = lane->y_out + line * pass->y_stride;
-		/* The last vector overlaps its neighbour. It reads first, as y_out may be y_in. */
-		const vector end = convolve(&plan, mode, x + last, y_in ? y_in + last : NULL);
-
-		for (size_t at = 0; at < last; at += VECTOR_BYTES) {
-			store(y_out + at, convolve(&plan, mode, x + at, y_in ? y_in + at : NULL));
-		}
-		store(y_out + last, end);
+	for (; line + LINES <= pass->height; line += LINES) {
+		run_lines(pass, lane, &plan, mode, line, LINES);
+	}
+	for (; line < pass->height; line++) {
+		run_lines(pass, lane, &plan, mode, line, 1);
 	}
 }
 
