@@ -24,7 +24,8 @@ size_t fulmine_l1_available(void);
  * caller's stack is in L1 already, the function runs on that. The cluster does not sleep meanwhile.
  * The sensors reach only L2, so give them no local variable.
  *
- * @param stack_bytes The most that the function and its callees use. Nothing checks it.
+ * @param stack_bytes The most that the function and its callees use. An overflow of the borrowed
+ *                    stack ends the run with a fault.
  */
 void fulmine_l1_call(void (*function)(void *argument), void *argument, size_t stack_bytes);
 

@@ -12,6 +12,10 @@
  * `interval_us` is 0 or the input's period, and the buffer must be in L2, as variables and stacks
  * are. At the end of the input it gives -ENODATA, and -ENODEV if the run has none. The calls below
  * add channels 32 to 63, and tell how many frames a last, short read stored.
+ *
+ * At 16 and 32 bits only a differential channel reaches the whole reference, because of that sign.
+ * An EEG recording's microvolts, before any amplifier, follow from the step in
+ * fulmine_adc_descriptor().
  */
 
 #ifndef FULMINE_DRIVERS_ADC_H_

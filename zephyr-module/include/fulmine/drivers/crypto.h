@@ -9,12 +9,18 @@
  * <zephyr/crypto/crypto.h>, and cipher_free_session() ends their sessions. Every `fulmine,*` crypto
  * device has XTS and bulk ECB. The rounds and the sponge are HWCRYPT's alone.
  *
+ * crypto_query_hwcaps() gives flags that can begin a session, as Zephyr's IEEE 802.15.4 code
+ * expects. So it leaves out CAP_OPAQUE_KEY_HNDL, CAP_INPLACE_OPS and CAP_ASYNC_OPS, which a session
+ * may have in place of their opposites.
+ *
  * For every operation, Zephyr's own included:
  *
  * - Buffers may be anywhere, of any size and alignment. With CAP_INPLACE_OPS, `out_buf` may be
  *   NULL; otherwise `out_buf_max` must cover the result.
  * - With CAP_ASYNC_OPS, 0 means queued, and the callback follows exactly once, from a thread.
  *   Packets and buffers must last until then; tweaks and IVs of up to 16 bytes are copied.
+ * - After encryption in CCM or GCM, `out_len` counts the tag, wherever that lies, as with Zephyr's
+ *   Mbed TLS driver.
  * - A context must stay where it is while its session lasts. The key is copied. An ISR cannot end
  *   a session: that gives -EPERM.
  *
