@@ -58,10 +58,6 @@ static int32_t feature(uint64_t energy, int32_t log2_unit)
 	return energy > 0 ? fulmine_max(eeg_log2(energy) + log2_unit, LOG2_FLOOR) : LOG2_FLOOR;
 }
 
-/*
- * Feature [k][band] is the energy of component k and all weaker ones. So the first row is the
- * whole signal's, which compares between montages.
- */
 int32_t eeg_svm_margin(const struct fulmine_eeg_detector *detector,
 		       const uint64_t energies[][EEG_BANDS], int32_t log2_unit)
 {

@@ -7,7 +7,14 @@
 
 #include "dwt.h"
 
-/* A model's "LSVM" section. */
+/*
+ * A model's "LSVM" section, in little-endian. All fields but `channels` have 16 fractional bits.
+ *
+ * Feature [k][band] is log2 of that band's power in component k and all weaker ones, in square
+ * microvolts per channel, and at least -5. So the first row is the whole signal's, which compares
+ * between montages. The estimate of the background starts at `background`, and falls four times as
+ * fast as it rises. The score is lowered by however much that estimate has risen.
+ */
 struct eeg_svm {
 	uint32_t channels;  /* that it was trained on, or 0 if it suits any number */
 	int32_t smoothing;  /* a new window's share of the score */
@@ -17,7 +24,10 @@ struct eeg_svm {
 	int32_t weights[FULMINE_EEG_COMPONENTS][EEG_BANDS];
 };
 
-/* A model's "GARD" section: a second SVM, on the whole signal, that must agree with the first. */
+/*
+ * A model's "GARD" section: a second SVM, on the first row of features. The lower of the two
+ * results counts, and the estimate of the background then never falls below its start.
+ */
 struct eeg_guard {
 	int32_t bias;
 	int32_t weights[EEG_BANDS];

@@ -6,7 +6,8 @@
  *
  * Fill fulmine_eeg_hop() with samples and push it. Whenever that completes a window, analyse it,
  * send its payload and release it. Nothing stays in L1 between windows, so the cluster may lose
- * power then. Make all calls on hart 0. docs/how-to/eeg.md has the arithmetic and the formats.
+ * power then. Make all calls on hart 0. The arithmetic is in integers only.
+ * docs/how-to/eeg.md has the method and the formats.
  */
 
 #ifndef FULMINE_EEG_H_
