@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from fulmine import model
-from fulmine.eeg import GENERAL_MODEL, detector, features, synthetic
+from fulmine.eeg import GENERAL_MODEL, detector, synthetic
 from fulmine.inputs import prepare_adc
 from support import host_firmware
 from support.cli import fulmine, started, wait_for
@@ -20,6 +20,7 @@ from support.eeg import (
     CHB05_TRAINING_S,
     CHB05_WINDOWS,
     balanced_accuracy,
+    features_of,
     read_signals,
     variance_kept,
     within,
@@ -123,7 +124,7 @@ def test_a_patients_detector_is_accurate_and_agrees_with_float(patient, data, ch
     assert balanced_accuracy(patient.marks[unseen], truth[unseen]) >= 0.95
 
     in_float = detector.from_model(model.load(chb05_model), 23).scores(
-        features.extract([read_signals(data(CHB05)).T])
+        features_of([read_signals(data(CHB05)).T])
     )
     assert (patient.marks == (in_float > 0)).mean() >= 0.97
 

@@ -15,6 +15,7 @@ from support.eeg import (
     balanced_accuracy,
     coloured_noise,
     cut_chb05,
+    features_of,
     read_signals,
     variance_kept,
     within,
@@ -53,7 +54,7 @@ def test_a_patients_detector_finds_the_rest_of_the_seizure(data, stream, chb05_m
     assert balanced_accuracy(marks[unseen], within(times, CHB05_SEIZURE_S)[unseen]) >= 0.95
 
     in_float = detector.from_model(model.load(chb05_model), 23).scores(
-        features.extract([read_signals(data(CHB05)).T])
+        features_of([read_signals(data(CHB05)).T])
     )
     assert (marks == (in_float > 0)).mean() >= 0.97
     np.testing.assert_allclose(scores, in_float, atol=0.02)
@@ -76,7 +77,7 @@ def test_the_general_detector_marks_chb05(data, stream):
     assert "seizure begins at" in run.console
 
     in_float = detector.from_model(model.load(GENERAL_MODEL), 23)
-    expected = in_float.scores(features.extract([read_signals(data(CHB05)).T]))
+    expected = in_float.scores(features_of([read_signals(data(CHB05)).T]))
     np.testing.assert_allclose(scores, expected, atol=0.01)
 
 
@@ -137,7 +138,7 @@ def test_each_feature_is_pywavelets(component, band, stream, tmp_path):
     (tmp_path / "model").write_bytes(detector.to_model([detector.Detector(weights, 0)]).to_bytes())
     codes = np.rint(coloured_noise(512, 12, band) * 4000 * 0.8 ** np.arange(12))
     *_, scores = verdicts(stream(codes, tmp_path / "model", step_uv=0.037))
-    expected = features.extract([codes * 0.037])[:, component, band]
+    expected = features_of([codes * 0.037])[:, component, band]
     np.testing.assert_allclose(scores, expected, atol=0.02)
 
 

@@ -3,9 +3,9 @@ import pytest
 from edfio import EdfAnnotation, EdfSignal
 
 from fulmine import model
-from fulmine.eeg import GENERAL_MODEL, detector, features, synthetic
+from fulmine.eeg import GENERAL_MODEL, detector, synthetic
 from fulmine_base.errors import InputError
-from support.eeg import balanced_accuracy, within, write_edf
+from support.eeg import balanced_accuracy, features_of, within, write_edf
 
 SEIZURE = [EdfAnnotation(synthetic.SEIZURE_S[0], np.ptp(synthetic.SEIZURE_S), "seizure")]
 
@@ -17,7 +17,7 @@ def saved(path, channels=23, annotations=SEIZURE):
 
 
 def accuracy(path, channels):
-    found = features.extract(block[:, :channels] for block in synthetic.recording().blocks())
+    found = features_of(block[:, :channels] for block in synthetic.recording().blocks())
     marks = detector.from_model(model.load(path), channels).scores(found) > 0
     return balanced_accuracy(marks, within(np.arange(len(marks)) / 2 + 0.5, synthetic.SEIZURE_S))
 

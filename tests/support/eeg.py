@@ -7,6 +7,7 @@ import numpy as np
 import pyedflib
 from scipy.signal import lfilter
 
+from fulmine.eeg import features
 from fulmine.sensors import ADC_HEADER
 from fulmine_gateway.payloads.eeg import Montage
 
@@ -90,6 +91,11 @@ class AdcFile:
         """Channels × samples."""
         assert -32768 <= self.codes.min() <= self.codes.max() <= 32767
         return self.montage.microvolts(self.codes.T)
+
+
+def features_of(blocks_uv):
+    """The reference's features of every window of a recording."""
+    return features.analyse(features.windows(blocks_uv)).features
 
 
 def write_marked(path, lists, seconds=8, kind="EDF+C", start="00.00.00"):

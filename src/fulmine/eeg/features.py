@@ -58,8 +58,3 @@ def analyse(batches_uv: Iterable[NDArray[np.float64]]) -> Analysis:
         found.append(features(batch, kept))
         usable.append(flaws == Flaw.NONE)
     return Analysis(np.concatenate(found), np.concatenate(usable))
-
-
-def extract(blocks_uv: Iterable[NDArray[np.float64]]) -> NDArray[np.float64]:
-    """The features of every window of a recording."""
-    return analyse(windows(blocks_uv)).features
