@@ -1,6 +1,7 @@
-"""Where a command may write its result."""
+"""A command's result: where it may be written, and its form for scripts."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +17,7 @@ DATABASE = "gateway.db"
 ForceOption = Annotated[
     bool, typer.Option("--force", help="Replace a file that this command did not write.")
 ]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print a list of rows.")]
 
 _HEAD_BYTES = 1 << 16
 _SQLITE_MAGIC = b"SQLite format 3\0"
@@ -42,6 +44,10 @@ def check(path: Path, is_own: Callable[[bytes], object], *, force: bool = False)
             f"{path} exists and is not this command's earlier output, so it is not overwritten; "
             "choose another name, or replace it with --force"
         )
+
+
+def print_json(rows: Iterable[Mapping[str, object]]) -> None:
+    print(json.dumps(list(rows), indent=2))
 
 
 def _belongs_to_state(path: Path) -> bool:

@@ -1,6 +1,5 @@
 """`fulmine bench`: speed against peers."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -8,13 +7,14 @@ from typing import Annotated
 import typer
 
 from fulmine.measure.bench import Options, Row
+from fulmine_base.outputs import JsonOption, print_json
 
 
 def bench(
     names: Annotated[
         list[str] | None, typer.Argument(metavar="[NAME]...", help="Rows to measure; default all.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows.")] = False,
+    as_json: JsonOption = False,
     repeats: Annotated[int, typer.Option(min=1, help="Measurements of each side.")] = 5,
     quick: Annotated[
         bool, typer.Option("--quick", help="One short measurement, too rough to quote.")
@@ -29,7 +29,7 @@ def bench(
     options = Options(frozenset(names or row_names()), 1 if quick else repeats, quick, recording)
     rows = list(measure(options))
     if as_json:
-        print(json.dumps([asdict(row) for row in rows], indent=2))
+        print_json(asdict(row) for row in rows)
     else:
         _print_table(rows)
 

@@ -1,6 +1,5 @@
 """`fulmine compare`: engine against engine."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -12,7 +11,7 @@ from fulmine.launch.options import Engine
 from fulmine.measure.compare import SIZES, Mode, Row, run
 from fulmine.measure.compare.designs import DESIGNS
 from fulmine.measure.pages import Page, check_page, figure
-from fulmine_base.outputs import ForceOption
+from fulmine_base.outputs import ForceOption, JsonOption, print_json
 from fulmine_base.progress import say
 
 
@@ -27,7 +26,7 @@ def compare(
     mode: Annotated[Mode, typer.Option(case_sensitive=False, help="AES-128's mode.")] = Mode.ECB,
     emulator: Annotated[Emulator, typer.Option(help="What runs the board.")] = Emulator.RENODE,
     out: Page = Path("compare.html"),
-    as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows.")] = False,
+    as_json: JsonOption = False,
     force: ForceOption = False,
 ) -> None:
     """Encrypt the same messages on every engine and in software, and plot time and energy."""
@@ -38,7 +37,7 @@ def compare(
     check_page(out, force=force)
     rows = run(engines or list(Engine), sizes or SIZES, mode, emulator)
     if as_json:
-        print(json.dumps([asdict(row) for row in rows], indent=2))
+        print_json(asdict(row) for row in rows)
     else:
         _print_tables(rows)
     page.write(out, rows)

@@ -1,6 +1,5 @@
 """`fulmine report` and `fulmine ladder`: what runs cost, as a page."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +11,7 @@ from fulmine.measure.cost.battery import Cell
 from fulmine.measure.pages import Page, check_page
 from fulmine_base import outputs
 from fulmine_base.errors import InputError
-from fulmine_base.outputs import ForceOption
+from fulmine_base.outputs import ForceOption, JsonOption, print_json
 from fulmine_base.progress import say
 
 
@@ -81,7 +80,7 @@ def ladder(
     ] = None,
     emulator: Annotated[Emulator, typer.Option(help="What runs the board.")] = Emulator.RENODE,
     out: Page = Path("ladder.html"),
-    as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows.")] = False,
+    as_json: JsonOption = False,
     force: ForceOption = False,
 ) -> None:
     """Run a sample on one core, on four, with SIMD and with each engine, and plot the gains."""
@@ -105,7 +104,7 @@ def ladder(
     }
     if as_json:
         rows = [{"rung": name, "modelled_s": s, "energy_uj": uj} for name, (s, uj) in costs.items()]
-        print(json.dumps(rows, indent=2))
+        print_json(rows)
     else:
         numbers = (Column(title, justify="right") for title in ("ms", "gain", "µJ", "gain"))
         table = Table("rung", *numbers, box=box.SIMPLE_HEAD)

@@ -1,6 +1,5 @@
 """`fulmine validate`: the model against the papers, and against a real core's RTL."""
 
-import json
 from dataclasses import asdict
 from typing import Annotated
 
@@ -10,13 +9,14 @@ from fulmine.emulators.base import Emulator
 from fulmine.launch.options import Options
 from fulmine.measure.validate import Row, figure, notes, percent, summary
 from fulmine_base.errors import InputError
+from fulmine_base.outputs import JsonOption, print_json
 
 
 def validate(
     parts: Annotated[
         list[str] | None, typer.Argument(metavar="[PART]...", help="Parts to run; default all.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows.")] = False,
+    as_json: JsonOption = False,
     emulator: Annotated[Emulator, typer.Option(help="What runs the board.")] = Emulator.RENODE,
 ) -> None:
     """Run firmware for each figure of the papers and of a real core, and compare."""
@@ -27,7 +27,7 @@ def validate(
             raise InputError(f"no part is called {part!r}; there are: {', '.join(PARTS)}")
     rows = [row for part in parts or PARTS for row in PARTS[part](Options(emulator=emulator))]
     if as_json:
-        print(json.dumps([asdict(row) | {"error": row.error} for row in rows], indent=2))
+        print_json(asdict(row) | {"error": row.error} for row in rows)
     else:
         _print_table(rows)
 

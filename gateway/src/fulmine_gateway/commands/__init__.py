@@ -29,6 +29,9 @@ DatabaseOption = Annotated[
         help="postgresql://... or sqlite:///FILE. By default the folder's last, at first SQLite.",
     ),
 ]
+TimeoutOption = Annotated[
+    float | None, typer.Option(metavar="SECONDS", min=0, help="Wait, but no longer than this.")
+]
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="The device's name.")]
 
 

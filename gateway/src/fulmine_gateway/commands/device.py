@@ -108,7 +108,7 @@ def revoke(name: NameArgument, state: StateOption = DEFAULT_STATE) -> None:
 def list_devices(
     state: StateOption = DEFAULT_STATE,
     database: DatabaseOption = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows.")] = False,
+    as_json: outputs.JsonOption = False,
 ) -> None:
     """Show every device with its counters."""
     from fulmine_gateway.features.fleet import summarize
@@ -116,7 +116,7 @@ def list_devices(
     with open_archive(state, database) as archive:
         rows = [row.model_dump(mode="json") for row in summarize(archive, archive.registry.names())]
     if as_json:
-        print(json.dumps(rows, indent=2))
+        outputs.print_json(rows)
         return
     columns = ("device", "state", "keys", "stored", "duplicates", "rejected", "missing")
     # Not a Rich table, which takes a millisecond for each row.

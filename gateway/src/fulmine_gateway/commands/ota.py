@@ -1,6 +1,5 @@
 """`ota`: updates over the air."""
 
-import json
 import time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -8,7 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fulmine_base.errors import FulmineError, InputError, TimedOutError
-from fulmine_gateway.commands import DEFAULT_STATE, DatabaseOption, StateOption, open_archive
+from fulmine_base.outputs import JsonOption, print_json
+from fulmine_gateway.commands import (
+    DEFAULT_STATE,
+    DatabaseOption,
+    StateOption,
+    TimeoutOption,
+    open_archive,
+)
 from fulmine_gateway.identity.state import State
 
 if TYPE_CHECKING:
@@ -36,9 +42,7 @@ def push(
         Path | None, typer.Option(metavar="PEM", help="The key that must have signed the image.")
     ] = None,
     wait: Annotated[bool, typer.Option("--wait", help="Follow the rollout to its end.")] = False,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", min=0, help="Wait, but no longer than this.")
-    ] = None,
+    timeout: TimeoutOption = None,
     database: DatabaseOption = None,
 ) -> None:
     """Check a signed image or a model, and have the gateway send it to devices."""
@@ -62,7 +66,7 @@ def push(
 @ota.command()
 def status(
     state: StateOption = DEFAULT_STATE,
-    as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows.")] = False,
+    as_json: JsonOption = False,
     database: DatabaseOption = None,
 ) -> None:
     """Show the last ten rollouts, newest first."""
@@ -71,7 +75,7 @@ def status(
     with open_archive(state, database) as archive:
         found = rollouts.recent(archive, 10)
     if as_json:
-        print(json.dumps([rollout.model_dump(mode="json") for rollout in found], indent=2))
+        print_json(rollout.model_dump(mode="json") for rollout in found)
         return
     if not found:
         print("There has been no rollout; `ota push` starts one.")

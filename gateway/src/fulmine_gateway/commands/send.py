@@ -1,17 +1,18 @@
 """`device send` and `device commands`: commands for a node's application."""
 
-import json
 import time
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fulmine_base.errors import FulmineError, TimedOutError
+from fulmine_base.outputs import JsonOption, print_json
 from fulmine_gateway.commands import (
     DEFAULT_STATE,
     DatabaseOption,
     NameArgument,
     StateOption,
+    TimeoutOption,
     open_archive,
 )
 from fulmine_gateway.payloads.command import FIRST_KIND, LAST_KIND, MAX_BODY
@@ -37,9 +38,7 @@ def send(
     ],
     state: StateOption = DEFAULT_STATE,
     wait: Annotated[bool, typer.Option("--wait", help="Wait until the node has taken it.")] = False,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", min=0, help="Wait, but no longer than this.")
-    ] = None,
+    timeout: TimeoutOption = None,
     database: DatabaseOption = None,
 ) -> None:
     """Send a command to a device's application. It is kept until the node has taken it."""
@@ -58,7 +57,7 @@ def send(
 def list_commands(
     name: NameArgument,
     state: StateOption = DEFAULT_STATE,
-    as_json: Annotated[bool, typer.Option("--json", help="Print a list of rows.")] = False,
+    as_json: JsonOption = False,
     database: DatabaseOption = None,
 ) -> None:
     """Show what became of a device's commands, newest first."""
@@ -67,7 +66,7 @@ def list_commands(
     with open_archive(state, database) as archive:
         found = queue.recent(archive, archive.registry.get(name).name, queue.MAX_WAITING)
     if as_json:
-        print(json.dumps([command.model_dump(mode="json") for command in found], indent=2))
+        print_json(command.model_dump(mode="json") for command in found)
     else:
         print("\n".join(map(_line, found)) or f"{name} has no command; `device send` sends one.")
 
