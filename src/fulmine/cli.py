@@ -7,12 +7,13 @@ import typer
 from fulmine.commands import (
     bench,
     compare,
-    cost,
     demo,
     hask,
     install,
+    ladder,
     nn,
     nn_run,
+    report,
     robot,
     run,
     validate,
@@ -32,7 +33,7 @@ def build_app() -> typer.Typer:
         for member, function in commands.items():
             members.command(member)(function)
 
-    for command in bench.bench, bundle, compare.compare, cost.report, cost.ladder, demo.demo:
+    for command in bench.bench, bundle, compare.compare, report.report, ladder.ladder, demo.demo:
         app.command()(command)
     gateway.cli.register(app)
     app.command()(install.doctor)
