@@ -1,27 +1,18 @@
 """What makes a board a particular node: its key store and its flash settings."""
 
-import json
 import os
-import re
 import struct
 import zlib
 from collections.abc import Container, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from enum import IntEnum
 from ipaddress import AddressValueError, IPv4Address
 from pathlib import Path
-from typing import Any, Self
 
-from cryptography import x509
-from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import ec
-
+from fulmine.device import Device
 from fulmine.memory_map import PARTITIONS
 from fulmine_base import files
 from fulmine_base.errors import InputError
-from fulmine_gateway.client.identity import NAME
 
 HOST_ADDRESS = "10.0.2.2"
 """The host's loopback, as a guest sees it."""
@@ -32,9 +23,7 @@ _SLOT_COUNT = 16
 _MAX_KEY = 252
 _FRAME_KEY = 32
 _KEPT_KEY = 32
-_MAX_DEVICE_FILE = 1 << 20
 _MAX_SETTING = 0xFFFF
-_DER = serialization.Encoding.DER
 
 
 class Slot(IntEnum):
@@ -49,63 +38,6 @@ class Slot(IntEnum):
 
 # Firmware computes with these itself. The others are for HWCRYPT's eyes only.
 _READABLE = (Slot.FRAME_MAC, Slot.TLS, Slot.DEVICE_ID)
-
-
-@dataclass(frozen=True)
-class Device:
-    """An enrolled device, as `fulmine device add` describes it. Certificates and key are DER."""
-
-    name: str
-    xts_key: bytes = field(repr=False)
-    mac_key: bytes = field(repr=False)
-    tls_key: bytes = field(repr=False)
-    certificate: bytes = field(repr=False)
-    ca: bytes = field(repr=False)
-    server_name: str = "localhost"
-    state: Path | None = None
-    """The state folder of the stack that enrolled it."""
-
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        try:
-            with path.open("rb") as file:
-                text = file.read(_MAX_DEVICE_FILE)
-            return cls.from_json(json.loads(text))
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from None
-        except InputError as error:
-            raise InputError(f"{path}: {error}") from None
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{path} is not a device file in JSON: {error}") from None
-
-    @classmethod
-    def from_json(cls, document: Any) -> Self:
-        if not isinstance(document, Mapping):
-            raise InputError("a device is a JSON object")
-        if document.get("version", 1) != 1:
-            raise InputError(f"device files of version {document['version']!r} are not supported")
-        name = _text(document, "device")
-        if not NAME.fullmatch(name):
-            raise InputError(f"{name[:40]!r} is not a device name")
-        server_name = _text({"server_name": cls.server_name, **document}, "server_name")
-        if not re.fullmatch(r"[\w.:-]{1,253}", server_name, re.ASCII):
-            raise InputError(f"'server_name' is not a host's name: {server_name[:40]!r}")
-        certificate = _certificate(document, "cert")
-        key = _tls_key(document)
-        if certificate.public_key() != key.public_key():
-            raise InputError("'cert' is not the certificate of 'key'")
-        return cls(
-            name=name,
-            xts_key=_frame_key(document, "xts_key"),
-            mac_key=_frame_key(document, "mac_key"),
-            tls_key=key.private_bytes(
-                _DER, serialization.PrivateFormat.TraditionalOpenSSL, serialization.NoEncryption()
-            ),
-            certificate=certificate.public_bytes(_DER),
-            ca=_certificate(document, "ca").public_bytes(_DER),
-            server_name=server_name,
-            state=Path(_text(document, "state")) if "state" in document else None,
-        )
 
 
 def kept_keys(path: Path, slots: Mapping[str, Slot], remedy: str) -> dict[int, bytes]:
@@ -199,36 +131,3 @@ def _entry(name: str, value: str | bytes) -> bytes:
     if max(len(label), len(content)) > _MAX_SETTING:
         raise InputError(f"the setting {name[:40]!r} is longer than {_MAX_SETTING} bytes")
     return struct.pack("<HH", len(label), len(content)) + label + content + b"\0"
-
-
-def _text(document: Mapping[str, Any], name: str) -> str:
-    value = document.get(name)
-    if not isinstance(value, str):
-        raise InputError(f"{name!r} is missing, or is not a string")
-    return value
-
-
-def _frame_key(document: Mapping[str, Any], name: str) -> bytes:
-    digits = _text(document, name)
-    if not re.fullmatch(r"[0-9a-fA-F]{64}", digits):
-        raise InputError(f"{name!r} is not 64 hex digits")
-    return bytes.fromhex(digits)
-
-
-def _certificate(document: Mapping[str, Any], name: str) -> x509.Certificate:
-    pem = _text(document, name)
-    try:
-        return x509.load_pem_x509_certificate(pem.encode())
-    except ValueError:
-        raise InputError(f"{name!r} is not a certificate in PEM") from None
-
-
-def _tls_key(document: Mapping[str, Any]) -> ec.EllipticCurvePrivateKey:
-    pem = _text(document, "key")
-    try:
-        key = serialization.load_pem_private_key(pem.encode(), password=None)
-    except (ValueError, TypeError, UnsupportedAlgorithm):
-        raise InputError("'key' is not an unencrypted private key in PEM") from None
-    if not isinstance(key, ec.EllipticCurvePrivateKey) or key.curve.name != "secp256r1":
-        raise InputError("'key' is not a P-256 key, the only kind that a node's TLS takes")
-    return key

@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
+from fulmine.device import Device
 from fulmine.launch.link import enrolling_state
 from fulmine.launch.options import Options
-from fulmine.provision import Device
 from fulmine_gateway.identity.registry import Registry
 from fulmine_gateway.identity.state import State
 from support.cli import fulmine, read_until, refusal, started

@@ -2,8 +2,8 @@ from itertools import count
 
 import pytest
 
+from fulmine.device import Device
 from fulmine.launch.link import Link
-from fulmine.provision import Device
 from fulmine_gateway.identity.registry import Registry
 from fulmine_gateway.identity.state import State
 from fulmine_gateway.service.stack import serve

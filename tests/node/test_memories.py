@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import pytest
 
+from fulmine.device import Device
 from fulmine.emulators.backends import backend
 from fulmine.emulators.base import Emulator
 from fulmine.launch.board import programmed
@@ -16,7 +17,7 @@ from fulmine.launch.options import Options
 from fulmine.launch.outbox import put_back, set_aside
 from fulmine.launch.stage import stage
 from fulmine.nn import sealing
-from fulmine.provision import Device, Slot, key_store
+from fulmine.provision import Slot, key_store
 from fulmine_base import files
 from fulmine_base.model import Model
 from fulmine_gateway.identity.registry import Registry

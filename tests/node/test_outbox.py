@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from fulmine.provision import Device
+from fulmine.device import Device
 from fulmine_gateway.payloads import status
 from fulmine_gateway.wire import frame
 from fulmine_gateway.wire.frame import Kind

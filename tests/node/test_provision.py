@@ -11,9 +11,10 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from fulmine import provision
+from fulmine.device import Device
 from fulmine.memory_map import PARTITIONS
 from fulmine.paths import share
-from fulmine.provision import Device, Slot
+from fulmine.provision import Slot
 from fulmine_base.errors import InputError
 
 

@@ -4,8 +4,8 @@ from itertools import count
 
 import pytest
 
+from fulmine.device import Device
 from fulmine.memory_map import FLASH
-from fulmine.provision import Device
 from fulmine_gateway.identity.registry import Registry
 from fulmine_gateway.identity.state import State
 from support import puppet

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from fulmine import demos
+from fulmine.device import Device
 from fulmine.launch import firmware as baremetal
 from fulmine.launch.execute import End
 from fulmine.launch.link import Link, enrolling_state, link_of, local_link
@@ -17,7 +18,6 @@ from fulmine.launch.options import Options
 from fulmine.launch.report import Deliveries
 from fulmine.launch.session import require_success, run_on_terminal
 from fulmine.launch.stage import stage
-from fulmine.provision import Device
 from fulmine_base.errors import FulmineError, InputError
 from fulmine_base.progress import say
 from fulmine_gateway.client import stack

@@ -13,8 +13,9 @@ from dataclasses import dataclass
 
 from cryptography.hazmat.primitives.serialization import Encoding
 
+from fulmine.device import Device
 from fulmine.launch.options import Options
-from fulmine.provision import HOST_ADDRESS, Device
+from fulmine.provision import HOST_ADDRESS
 from fulmine_base.errors import FulmineError, InputError
 from fulmine_base.progress import say
 from fulmine_gateway.client.identity import Authority, Registry, State, default_state
