@@ -1,17 +1,14 @@
 """Setting up the board for one run: its flash, its key store and the core's board file."""
 
-import hashlib
 import os
 import socket
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from fulmine import provision
 from fulmine.emulators.base import Machine, Segment
-from fulmine.launch import forwards, outbox, pins, symbols
+from fulmine.launch import forwards, node_folder, outbox, pins, symbols
 from fulmine.launch.flash import Flash, in_partition
 from fulmine.launch.link import Link
 from fulmine.launch.options import Options
@@ -20,25 +17,21 @@ from fulmine.memory_map import PARTITIONS
 from fulmine.nn import sealing
 from fulmine_base.errors import InputError
 from fulmine_base.progress import say
-from fulmine_gateway.client.identity import State, default_state
 
 LEDGER = "ledger.json"
 """The core's report, in the scratch folder."""
-
-# No device has this name, which breaks the rule for them.
-_NOT_ENROLLED = "_board"
 
 
 @contextmanager
 def programmed(staged: Staged, link: Link | None = None) -> Iterator[Machine]:
     """The board, ready for an emulator. Memories that are kept are this run's alone meanwhile."""
     options, scratch = staged.options, staged.scratch
-    with link.claimed() if link else nullcontext(), _node_folder(staged, link) as folder:
+    with link.claimed() if link else nullcontext(), node_folder.locked(staged, link) as folder:
         if not options.load_snapshot:
             outbox.put_back(folder)
         elif waiting := outbox.set_aside(folder):
             say(f"{waiting:,} waiting frames are kept for the node's next run without a snapshot.")
-        key_folder = _key_folder(staged, folder)
+        key_folder = node_folder.for_keys(staged, folder)
         network_keys = sealing.node_keys(key_folder)
         _program_flash(folder / "flash.bin", staged, link, network_keys)
         keys = scratch / "keys.bin"
@@ -81,46 +74,6 @@ def programmed(staged: Staged, link: Link | None = None) -> Iterator[Machine]:
         )
 
 
-def _memories(options: Options, link: Link | None) -> Path | None:
-    """Where flash and FRAM are kept. An enrolled node's always are, as its frames wait there."""
-    name = link.device.name if link else _NOT_ENROLLED
-    if options.state:
-        return State(options.state).path / "nodes" / name
-    if link is None:
-        return None
-    if link.state:
-        return link.state.path / "nodes" / name
-    # Stacks on other machines may use the same names.
-    stack = hashlib.sha256(link.device.ca).hexdigest()[:8]
-    return State(default_state()).path / "nodes" / f"{name}@{stack}"
-
-
-@contextmanager
-def _node_folder(staged: Staged, link: Link | None) -> Iterator[Path]:
-    folder = _memories(staged.options, link)
-    if folder is None:
-        yield staged.scratch
-        return
-    folder.mkdir(0o700, parents=True, exist_ok=True)
-    lock = FileLock(folder / "lock")
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"another run is using {folder}; choose another --state") from None
-    try:
-        yield folder
-    finally:
-        lock.release()
-
-
-def _key_folder(staged: Staged, folder: Path) -> Path:
-    """A snapshot has no key store, so a board that keeps nothing needs keys that outlast it."""
-    if folder == staged.scratch and (staged.options.save_snapshot or staged.options.load_snapshot):
-        folder = State(default_state()).path / "nodes" / _NOT_ENROLLED
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-    return folder
-
-
 def _program_flash(
     path: Path, staged: Staged, link: Link | None, network_keys: Mapping[int, bytes]
 ) -> None:
@@ -141,15 +94,15 @@ def _program_flash(
         flash.write(staged.image.flash)
     if model := staged.model or (staged.spare_model if flash.is_blank("models") else None):
         flash.install(["models"], [in_partition("models", sealing.sealed(model, network_keys))])
-    _seal_earlier_updates(flash, network_keys)
+    _seal_plain_networks(flash, network_keys)
     if staged.options.load_snapshot:
         # The snapshot brings a flash of its own.
         flash.forget_installs()
     flash.save()
 
 
-def _seal_earlier_updates(flash: Flash, network_keys: Mapping[int, bytes]) -> None:
-    """The first release left a pushed network plain, in either half of the partition."""
+def _seal_plain_networks(flash: Flash, network_keys: Mapping[int, bytes]) -> None:
+    """Firmware of release 0.1.0 stores a pushed network plain, in either half of the partition."""
     models = PARTITIONS["models"]
     for offset in (models.base, models.base + models.size // 2):
         with suppress(ValueError, InputError):
