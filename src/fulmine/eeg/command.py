@@ -1,31 +1,19 @@
 """`fulmine train eeg` and `fulmine evaluate eeg`."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from enum import StrEnum
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from fulmine import eeg, model
 from fulmine.eeg import options
+from fulmine.eeg.leaving_out import LeaveOut, groups_of, trained_without
 from fulmine_base import files
 from fulmine_base.errors import InputError
 from fulmine_base.outputs import ForceOption
 from fulmine_base.progress import say
 from fulmine_gateway.client.events import LengthOption, Rule, ThresholdOption
-
-if TYPE_CHECKING:
-    from fulmine.eeg.examples import Examples
-
-# BIDS' subject, or else the file's name up to its first separator: chb01_03, PN00-1.
-_PATIENT = re.compile(r"sub-[^_]+|[^-_. ]*")
-
-
-class LeaveOut(StrEnum):
-    RECORDING = "recording"
-    PATIENT = "patient"
 
 
 def train_eeg(
@@ -100,7 +88,7 @@ def evaluate_eeg(
         raise InputError("--general needs --leave-out")
     if patient and leave_out is not LeaveOut.PATIENT:
         raise InputError("--patient needs --leave-out patient")
-    groups = _groups(recordings, leave_out, patient) if leave_out else []
+    groups = groups_of(recordings, leave_out, patient) if leave_out else []
     fixed = None if leave_out else model.load(model_file or eeg.GENERAL_MODEL, model.Kind.EEG)
     texts = seizure or (), not_seizure or ()
     examples = options.read_examples(recordings, labels or (), texts, rate, unit, say)
@@ -109,7 +97,7 @@ def evaluate_eeg(
     from fulmine.eeg.evaluate import Outcome, figures
 
     general = general or leave_out is LeaveOut.PATIENT
-    models = [fixed] * len(examples) if fixed else _trained_without(examples, groups, general)
+    models = [fixed] * len(examples) if fixed else trained_without(examples, groups, general)
     outcomes = []
     for example, chosen in zip(examples, models, strict=True):
         try:
@@ -128,44 +116,6 @@ def evaluate_eeg(
     ]
     result = {**figures(outcomes), "recordings": rows}
     print(files.encode_json(result) if as_json else "".join(_lines(result)), end="")
-
-
-def _groups(recordings: Sequence[Path], leave_out: LeaveOut, pattern: str | None) -> list[str]:
-    """For each recording, the name of what is left out with it."""
-    if leave_out is LeaveOut.RECORDING:
-        groups, advice = [str(path.resolve()) for path in recordings], ""
-    else:
-        groups = [_patient_of(path, pattern) for path in recordings]
-        advice = f", and all are {groups[0]}'s; --patient says how paths name them"
-    if len(set(groups)) < 2:
-        raise InputError(f"--leave-out {leave_out} needs two {leave_out}s or more{advice}")
-    return groups
-
-
-def _patient_of(path: Path, pattern: str | None) -> str:
-    try:
-        found = re.search(pattern, str(path)) if pattern else _PATIENT.match(path.name)
-    except re.error as error:
-        raise InputError(f"--patient is no regular expression: {error}") from None
-    if not found:
-        raise InputError(f"{path}: --patient matches nothing in this path")
-    return found[0]
-
-
-def _trained_without(
-    examples: Sequence["Examples"], groups: Sequence[str], general: bool
-) -> list[model.Model]:
-    """For each recording, a model that has seen nothing of its group."""
-    from fulmine.eeg import detector, train
-
-    models = {}
-    for group in dict.fromkeys(groups):
-        others = [e for e, own in zip(examples, groups, strict=True) if own != group]
-        try:
-            models[group] = detector.to_model((train.general if general else train.patient)(others))
-        except InputError as error:
-            raise InputError(f"without {group}, {error}") from None
-    return [models[group] for group in groups]
 
 
 def _lines(result: Mapping[str, Any]) -> Iterator[str]:
