@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 
 import numpy as np
 
+from fulmine.eeg import HOP
 from fulmine_base.errors import FulmineError
 from fulmine_gateway.client.frames import Frame, KeySet, Kind, ack, eeg, seal, unseal
 from fulmine_gateway.client.identity import Registry, State
@@ -17,16 +18,15 @@ from fulmine_gateway.client.load import Session
 PATIENCE_S = 300
 
 _KEEPALIVE_S = 3600
-_HOP = 128
 
-_CODES = np.random.default_rng(1).integers(-500, 500, (23, 2 * _HOP))
+_CODES = np.random.default_rng(1).integers(-500, 500, (23, 2 * HOP))
 _BACKGROUND, _SEIZURE = (eeg.encode(_CODES, components=9, score=score) for score in (-1, 1))
 
 
 def eeg_frame(device: str, keys: KeySet, stream: int, window: int) -> bytes:
     """A window of 23 channels as 9 components. The last minute of each hour is a seizure."""
     model = _SEIZURE if window % 7200 >= 7080 else _BACKGROUND
-    payload = model[:8] + struct.pack("<Q", window * _HOP) + model[16:]
+    payload = model[:8] + struct.pack("<Q", window * HOP) + model[16:]
     return seal(device, keys, Frame(Kind.EEG, stream, window, window * 500_000, payload))
 
 
