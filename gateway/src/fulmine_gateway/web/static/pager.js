@@ -78,29 +78,40 @@ export function pager({ load, labels, cursorAt }, render, key) {
     return h("button", { ...properties, onclick }, label);
   }
 
+  /**
+   * What to show in place of a page that would push the items away from the user's aim, if any.
+   * @param {T[]} items of that page
+   */
+  async function heldAgainst([first]) {
+    const [oldFirst] = shown.items;
+    if (!key || !first || !oldFirst) return null;
+    const wouldShift = !shown.items.map(key).includes(key(first));
+    if (!wouldShift || !isAimedAt()) return null;
+    // Items that can change or go are read again where they are held.
+    const held = cursorAt ? await load(cursorAt(oldFirst)) : shown;
+    const isBehind = held.items.length > 0 && key(held.items[0]) !== key(first);
+    return isBehind ? held : null;
+  }
+
   /** @param {boolean} mayHold */
   async function update(mayHold) {
     const [wanted, number] = [trail, ++asked];
+    const isOvertaken = () => wanted !== trail || number < drawn;
     const page = await load(wanted.at(-1) ?? null);
-    if (wanted !== trail || number < drawn) return;
+    if (isOvertaken()) return;
     if (!page.items.length && !page.next && wanted.length > 1) {
       trail = wanted.slice(0, -1); // the list has shrunk
       return update(false);
     }
-    const [first, oldFirst] = [page.items[0], shown.items[0]];
-    const wouldShift = key && first && oldFirst && !shown.items.map(key).includes(key(first));
-    const shouldHold = mayHold && wouldShift && wanted === shown.trail && isAimedAt();
-    // Items that can change or go are read again where they are held.
-    const held = shouldHold && (cursorAt ? await load(cursorAt(oldFirst)) : shown);
-    if (wanted !== trail || number < drawn) return;
-    const isHeld = held && held.items.length > 0 && key(held.items[0]) !== key(first);
-    shown = { ...(isHeld ? held : page), trail: wanted };
-    if (!isHeld) drawn = number;
+    const held = mayHold && wanted === shown.trail && (await heldAgainst(page.items));
+    if (isOvertaken()) return;
+    shown = { ...(held || page), trail: wanted };
+    if (!held) drawn = number;
     fill(content, render(shown.items));
     const back = wanted.length > 1 && wanted.slice(0, -1);
     const on = shown.next !== null && [...wanted, shown.next];
-    const turns = (back || on || isHeld) && [button(labels[0], back), button(labels[1], on)];
-    fill(buttons, isHeld && button("Show new", [...wanted]), turns);
+    const turns = (back || on || held) && [button(labels[0], back), button(labels[1], on)];
+    fill(buttons, held && button("Show new", [...wanted]), turns);
   }
 
   /** Load the page again, also if that moves its items. */
