@@ -7,9 +7,10 @@ namespace Antmicro.Renode.Peripherals.Fulmine;
 
 /// <summary>
 /// SiFive's GPIO controller. Renode's own ignores a pin that is driven while it is an input.
-/// Outputs 0 to 31 are the pins, and 32 to 63 their interrupts.
+/// Its first outputs are the pins, which have a bit each in every register. Their interrupts follow.
 /// </summary>
-public sealed class Gpio(IMachine machine) : BaseGPIOPort(machine, 2 * Pins), IDoubleWordPeripheral, IKnownSize
+public sealed class Gpio(IMachine machine, int pinCount)
+    : BaseGPIOPort(machine, 2 * pinCount), IDoubleWordPeripheral, IKnownSize
 {
     public long Size => 0x1000;
 
@@ -36,7 +37,7 @@ public sealed class Gpio(IMachine machine) : BaseGPIOPort(machine, 2 * Pins), ID
     {
         lock (registers)
         {
-            var pin = number is >= 0 and < Pins ? 1u << number : 0;
+            var pin = number >= 0 && number < pinCount ? 1u << number : 0;
             driven |= pin;
             levels = value ? levels | pin : levels & ~pin;
             Update();
@@ -69,10 +70,10 @@ public sealed class Gpio(IMachine machine) : BaseGPIOPort(machine, 2 * Pins), ID
         {
             interrupts |= this[enable] & this[enable + 1];
         }
-        for (var pin = 0; pin < Pins; pin++)
+        for (var pin = 0; pin < pinCount; pin++)
         {
             Connections[pin].Set(((pins & outputs) >> pin & 1) != 0);
-            Connections[Pins + pin].Set((interrupts >> pin & 1) != 0);
+            Connections[pinCount + pin].Set((interrupts >> pin & 1) != 0);
         }
     }
 
@@ -85,8 +86,6 @@ public sealed class Gpio(IMachine machine) : BaseGPIOPort(machine, 2 * Pins), ID
     private uint driven;
     private uint levels;
     private readonly uint[] registers = new uint[(int)Word.Invert + 1];
-
-    private const int Pins = 32;
 
     private enum Word
     {
