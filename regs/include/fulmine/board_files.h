@@ -7,7 +7,7 @@
 
 #define FULMINE_ADC_FILE_MAX_DESCRIPTOR 2048
 
-/* "FADC". The descriptor and frames of int32 samples follow. */
+/* "FADC". The descriptor follows, then frames of int32 samples, and then any gaps. */
 struct __attribute__((packed)) fulmine_adc_file {
 	char magic[4];
 	uint16_t version;
