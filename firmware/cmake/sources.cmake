@@ -25,7 +25,7 @@ set(FULMINE_LIB
     lib/labels/labels.c
     lib/model/model.c
     lib/nn/bricks.c lib/nn/finish.c lib/nn/layer.c lib/nn/layers.c lib/nn/nn.c lib/nn/program.c
-    lib/nn/curve.c lib/nn/dot.c lib/nn/move.c lib/nn/outputs.c
+    lib/nn/curve.c lib/nn/depthwise.c lib/nn/dot.c lib/nn/move.c lib/nn/outputs.c
     lib/nn/step.c lib/nn/tasks.c
     lib/settings/settings.c
     lib/update/image.c lib/update/seal.c lib/update/slots.c
