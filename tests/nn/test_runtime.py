@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from fulmine.memory_map import PARTITIONS
 from fulmine.nn import sealing
+from fulmine.nn.compiler import compile_network
 from fulmine.nn.reference import Reference, to_counts
 from fulmine.nn.soundness import read_program
 from fulmine.provision import Slot
@@ -56,6 +57,18 @@ def test_every_network_gives_the_references_bits(emulator, tmp_path):
     results, _ = run_cases([case for case, _ in cases.values()], tmp_path, emulator)
     pairs = zip(cases.items(), results, strict=True)
     assert [name for (name, (_, expected)), found in pairs if found != expected] == []
+
+
+def test_firmware_sees_how_many_values_of_each_input_were_clipped(tmp_path):
+    net = NETWORKS["shortcuts"]()
+    program = compile_network(net.model(), 8, net.inputs(4), sample_step=0.01).program
+    quiet = to_counts(net.inputs(1)[0], 0.01)
+    loud = quiet.copy()
+    loud.flat[::100], loud.flat[7] = 9000, -9000  # 90, where the calibration reaches 4
+    file = program.to_model().to_bytes()
+    cases = [Case(file, loud), Case(file, loud, harts=1, strip_lines=8), Case(file, quiet)]
+    results, _ = run_cases(cases, tmp_path, defines=("PRINT_CLIPPED",))
+    assert [outputs[-1] for outputs in results] == [33, 33, 0]
 
 
 def test_resnet_20_is_exact_and_costs_what_was_predicted(resnet20, photos, tmp_path):

@@ -114,8 +114,13 @@ def test_validation_meets_the_papers_time_and_explains_its_energy():
 def test_the_waveform_sample_names_new_waves(tmp_path):
     sample = paths.share("samples", "waveform")
     script = runpy.run_path(str(sample / "make_network.py"))
-    np.save(tmp_path / "waves.npy", script["waves"](40, seed=3).ravel())
+    waves = script["waves"](41, seed=3).astype(np.int32)
+    waves[40].flat[[0, 50, 127]] = 40_000, -40_000, 99_999
+    np.save(tmp_path / "waves.npy", waves.ravel())
     run = run_c(sample, input=tmp_path / "waves.npy")
-    names = [line.split()[2].rstrip(",") for line in run.console.splitlines()[1:]]
+    _, *lines, loud = run.console.splitlines()
+    assert loud.endswith("%, but 3 samples are clipped")
+    assert all(line.endswith("%") for line in lines)
+    names = [line.split()[2].rstrip(",") for line in lines]
     assert run.exit_code == 0
     assert sum(a == b for a, b in zip(names, script["CLASSES"] * 10, strict=True)) >= 38

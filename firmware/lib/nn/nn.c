@@ -99,6 +99,7 @@ static int load(struct fulmine_nn *nn, const struct fulmine_model *model)
 		nn->fram_offset -= nn->header->scratch_bytes;
 	}
 	nn->lines_fed = 0;
+	nn->clipped = 0;
 	return check_keys(nn);
 }
 
@@ -137,9 +138,12 @@ struct strip {
 	struct nn_range rows;
 };
 
-/* The rows of one channel. `nn` and `strip` are in L2, so each field is read once. */
-static void scale_rows(const struct fulmine_nn *nn, const struct strip *strip, int32_t channel,
-		       struct nn_range rows, const struct nn_span span, void *l1)
+/*
+ * The rows of one channel. `nn` and `strip` are in L2, so each field is read once.
+ * Returns how many values are clipped, here or already by the sensor.
+ */
+static uint32_t scale_rows(const struct fulmine_nn *nn, const struct strip *strip, int32_t channel,
+			   struct nn_range rows, const struct nn_span span, void *l1)
 {
 	const uint8_t *pixels = strip->pixels;
 	const int16_t *samples = strip->samples;
@@ -147,17 +151,24 @@ static void scale_rows(const struct fulmine_nn *nn, const struct strip *strip, i
 	size_t at = (rows.first - strip->rows.first) * span.width * stride + channel;
 	struct fulmine_nn_scale scale = nn->input_scales[(pixels ? 0 : stride) + channel];
 	struct nn_cursor cursor = nn_cursor_at(&span, l1, channel, rows.first);
+	uint32_t clipped = 0;
 
 	for (; rows.count > 0; rows.count--, nn_cursor_down(&span, &cursor, 1)) {
 		for (int16_t *to = cursor.row; to < cursor.row + span.width; at += stride) {
-			int32_t value = nn_scaled(pixels ? pixels[at] : samples[at], scale);
+			int32_t given = pixels ? pixels[at] : samples[at];
+			int32_t value = nn_scaled(given, scale);
 
 			if (__builtin_expect(value != (int16_t)value, false)) {
 				value = value < 0 ? INT16_MIN : INT16_MAX;
+				clipped++;
+			} else if (__builtin_expect(given == INT16_MIN || given == INT16_MAX,
+						    false)) {
+				clipped++;
 			}
 			*to++ = value;
 		}
 	}
+	return clipped;
 }
 
 /* Some rows of a block of the input's channels, on their way into L1. */
@@ -168,12 +179,13 @@ struct part {
 	struct nn_range rows;
 	struct nn_span span;
 	void *l1;
+	uint32_t clipped[FULMINE_CLUSTER_HARTS];
 };
 
 /* The harts share the rows or, if those are few, the channels. */
 static void scale_part(void *argument, unsigned int hart, unsigned int harts)
 {
-	const struct part *part = argument;
+	struct part *part = argument;
 	struct nn_range rows = part->rows;
 	int32_t channel = part->channels.first, end = channel + part->channels.count, stride = 1;
 
@@ -187,7 +199,8 @@ static void scale_part(void *argument, unsigned int hart, unsigned int harts)
 		stride = harts;
 	}
 	for (; channel < end; channel += stride) {
-		scale_rows(part->nn, part->strip, channel, rows, part->span, part->l1);
+		part->clipped[hart] +=
+			scale_rows(part->nn, part->strip, channel, rows, part->span, part->l1);
 	}
 }
 
@@ -203,8 +216,13 @@ static int32_t feed_bricks(struct fulmine_nn *nn, const struct strip *strip, int
 
 	span.bands.count = nn_min(span.bands.count, FULMINE_NN_STAGE_BYTES / span.brick_bytes);
 	rows.count = nn_min(rows.count, span.bands.count * input->brick_rows);
-	fulmine_cluster_run(scale_part, &(struct part){nn, strip, channels, rows, span, l1},
-			    nn->options.harts);
+
+	struct part part = {nn, strip, channels, rows, span, l1, {0}};
+
+	fulmine_cluster_run(scale_part, &part, nn->options.harts);
+	for (unsigned int hart = 0; hart < FULMINE_CLUSTER_HARTS; hart++) {
+		nn->clipped += part.clipped[hart];
+	}
 	fulmine_nn_store_bricks(nn, &span, l1);
 	return rows.count;
 }
@@ -231,6 +249,7 @@ static int feed(struct fulmine_nn *nn, struct strip strip, uint32_t lines)
 	fulmine_region_begin("input");
 	if (first == 0) {
 		nn->nonce = new_nonce();
+		nn->clipped = 0;
 	}
 	strip.rows = (struct nn_range){first, lines};
 	for (int32_t channel = 0; channel < input->channels; channel += input->brick_channels) {

@@ -28,8 +28,12 @@ static int classify(uint64_t first)
 	if (result < 0) {
 		return result;
 	}
-	printf("sample %lu: %s, %u%%\n", (unsigned long)first, best.name,
+	printf("sample %lu: %s, %u%%", (unsigned long)first, best.name,
 	       (best.probability * 100 + FULMINE_NN_CERTAIN / 2) / FULMINE_NN_CERTAIN);
+	if (nn.clipped > 0) {
+		printf(", but %lu samples are clipped", (unsigned long)nn.clipped);
+	}
+	printf("\n");
 	return 0;
 }
 

@@ -100,6 +100,9 @@ int main(void)
 		for (uint32_t output = 0; error == 0 && output < nn.outputs; output++) {
 			printf("%04x", (uint16_t)outputs[output]);
 		}
+#ifdef PRINT_CLIPPED
+		printf("%04x", (uint16_t)nn.clipped); /* as one more output */
+#endif
 		printf("\n");
 	}
 	return 0;

@@ -74,6 +74,11 @@ struct fulmine_nn {
 	float output_step;
 	/** The value of one count of an input of samples. */
 	float sample_step;
+	/**
+	 * The values of the latest input that were too large for the network and were clipped, or
+	 * came at an end of their 16 bits. Unless it is 0, the result may be wrong.
+	 */
+	uint32_t clipped;
 	/** Whether its weights are encrypted. Those of a C array are not. */
 	bool sealed;
 	/** It uses FRAM from here to the end. Keep the uplink's `outbox_bytes` below. */
