@@ -4,6 +4,7 @@ import flatbuffers
 import numpy as np
 import pytest
 from ai_edge_litert import schema_py_generated as schema
+from scipy.sparse import bsr_array
 
 from fulmine.nn import formats
 from fulmine.nn.compiler import compile_network
@@ -15,7 +16,8 @@ SAME, VALID = {"padding": schema.Padding.SAME}, {"padding": schema.Padding.VALID
 RELU6 = {"fusedActivationFunction": schema.ActivationFunctionType.RELU6}
 HALVING = {"strideH": 2, "strideW": 2}
 WINDOW = {"filterHeight": 3, "filterWidth": 2, **HALVING}
-X = "the input"
+X, DENSE = "the input", "the weights"
+STEADY = VALID | {"strideH": 1, "strideW": 1}
 
 
 def normal(*shape):
@@ -26,11 +28,35 @@ def ints(*values):
     return np.array(values, np.int32)
 
 
+class Sparse(np.ndarray):
+    """A 1×1 filter, stored as MediaPipe's are: rows of blocks of two outputs, in CSR form."""
+
+    def stored(self):
+        matrix = bsr_array(np.array(self[:, 0, 0]), blocksize=(2, 1))
+        sparsity, sizes = schema.SparsityParametersT(), (len(self) // 2, 1, 1, 0, 2)
+        sparsity.traversalOrder, sparsity.blockMap = [0, 1, 2, 3, 4], [0]
+        sparsity.dimMetadata = [schema.DimensionMetadataT(denseSize=size) for size in sizes]
+        sparsity.dimMetadata[3] = schema.DimensionMetadataT(
+            format=schema.DimensionType.SPARSE_CSR,
+            arraySegmentsType=schema.SparseIndexVector.Int32Vector,
+            arraySegments=schema.Int32VectorT(matrix.indptr.tolist()),
+            arrayIndicesType=schema.SparseIndexVector.Uint8Vector,
+            arrayIndices=schema.Uint8VectorT(matrix.indices.tolist()),
+        )
+        return sparsity, matrix.data
+
+
 def file_of(operator, inputs, results, options="", settings=None, shape=SHAPE, integers=None):
     """A network of one operator. `integers` has a type, and each tensor's step and zero point."""
-    model, graph, node = schema.ModelT(), schema.SubGraphT(), schema.OperatorT()
+    results = [(1, *result) for result in results]
+    return chain_of([(operator, inputs, results, options, settings)], shape, integers)
+
+
+def chain_of(operators, shape=SHAPE, integers=None):
+    """X stands for the latest result that depends on the input, and DENSE for that of DENSIFY."""
+    model, graph = schema.ModelT(), schema.SubGraphT()
     model.version, model.subgraphs, model.buffers = 3, [graph], [schema.BufferT()]
-    graph.tensors, graph.operators = [], [node]
+    graph.tensors, graph.operators, model.operatorCodes = [], [], []
 
     def tensor(shape, data=None):
         made = schema.TensorT()
@@ -41,6 +67,8 @@ def file_of(operator, inputs, results, options="", settings=None, shape=SHAPE, i
             step, zero = integers[1 + len(graph.tensors)]
             made.quantization = schema.QuantizationParametersT()
             made.quantization.scale, made.quantization.zeroPoint = [step], [zero]
+        if isinstance(data, Sparse):
+            made.sparsity, data = data.stored()
         if data is not None:
             made.buffer = len(model.buffers)
             model.buffers.append(schema.BufferT())
@@ -48,18 +76,27 @@ def file_of(operator, inputs, results, options="", settings=None, shape=SHAPE, i
         graph.tensors.append(made)
         return len(graph.tensors) - 1
 
+    def add(operator, inputs, results, options="", settings=None):
+        node, code = schema.OperatorT(), schema.OperatorCodeT()
+        node.inputs = [latest[x] if isinstance(x, str) else tensor(x.shape, x) for x in inputs]
+        graph.outputs = node.outputs = [tensor(result) for result in results]
+        latest[DENSE if operator == "DENSIFY" else X] = node.outputs[0]
+        code.builtinCode = getattr(schema.BuiltinOperator, operator)
+        code.deprecatedBuiltinCode = min(code.builtinCode, 127)
+        node.opcodeIndex = len(graph.operators)
+        graph.operators.append(node)
+        model.operatorCodes.append(code)
+        if options:
+            node.builtinOptionsType = getattr(schema.BuiltinOptions, f"{options}Options")
+            node.builtinOptions = getattr(schema, f"{options}OptionsT")()
+            for name, value in (settings or {}).items():
+                assert hasattr(node.builtinOptions, name)
+                setattr(node.builtinOptions, name, value)
+
     graph.inputs = [tensor((1, *shape))]
-    node.inputs = [0 if item is X else tensor(item.shape, item) for item in inputs]
-    graph.outputs = node.outputs = [tensor((1, *result)) for result in results]
-    code = schema.OperatorCodeT()
-    code.builtinCode = getattr(schema.BuiltinOperator, operator)
-    code.deprecatedBuiltinCode, model.operatorCodes = min(code.builtinCode, 127), [code]
-    if options:
-        node.builtinOptionsType = getattr(schema.BuiltinOptions, f"{options}Options")
-        node.builtinOptions = getattr(schema, f"{options}OptionsT")()
-        for name, value in (settings or {}).items():
-            assert hasattr(node.builtinOptions, name)
-            setattr(node.builtinOptions, name, value)
+    latest = {X: 0}
+    for operator in operators:
+        add(*operator)
     builder = flatbuffers.Builder()
     builder.Finish(model.Pack(builder), b"TFL3")
     return bytes(builder.Output())
@@ -70,7 +107,7 @@ def loaded(file, folder):
     return formats.load(folder / "net.tflite")
 
 
-ALONE = "ABS ELU HARD_SWISH LOGISTIC LOG_SOFTMAX NEG RELU RELU6 RELU_N1_TO_1 SQUARE TANH GELU"
+ALONE = "ABS ELU EXP HARD_SWISH LOGISTIC LOG_SOFTMAX NEG RELU RELU6 RELU_N1_TO_1 SQUARE TANH GELU"
 PADS = ints([0, 0], [1, 2], [2, 0], [0, 0])
 CASES = [
     *((name, [X], [SHAPE]) for name in ALONE.split()),
@@ -141,6 +178,56 @@ def test_an_operator_gives_what_litert_does(case, tmp_path):
     file, inputs = file_of(*case), 2 * normal(3, *SHAPE)
     program = compile_network(loaded(file, tmp_path), 16, list(inputs)).program
     assert max(errors(on_the_host(program, inputs), on_litert(file, inputs))) < 0.005
+
+
+PRUNED = normal(6, 1, 1, 4) * np.repeat(normal(3, 1, 1, 4) > 0, 2, axis=0)
+TO_BATCH = "SPACE_TO_BATCH_ND", [X, ints(2, 3), ints([2, 3], [3, 3])], [(6, 6, 4, 4)]
+TO_SPACE = "BATCH_TO_SPACE_ND", [X, ints(2, 3), ints([0, 1], [0, 0])], [(1, *SHAPE)]
+CHAINS = {
+    "sparse weights": [
+        ("DENSIFY", [PRUNED.view(Sparse)], [PRUNED.shape]),
+        ("CONV_2D", [X, DENSE, normal(6)], [(1, 7, 6, 6)], "Conv2D", STEADY),
+    ],
+    "dilation": [
+        TO_BATCH,
+        ("CONV_2D", [X, normal(4, 3, 3, 4), normal(4)], [(6, 4, 2, 4)], "Conv2D", STEADY),
+        ("ADD", [X, normal(4)], [(6, 4, 2, 4)], "Add", RELU6),
+        TO_SPACE,
+    ],
+    "causal dilation in 1D": [
+        ("RESHAPE", [X, ints(1, 42, 4)], [(1, 42, 4)]),
+        ("SPACE_TO_BATCH_ND", [X, ints(4), ints([8, 2])], [(4, 13, 4)]),
+        ("EXPAND_DIMS", [X, ints(-3)], [(4, 1, 13, 4)]),
+        ("CONV_2D", [X, normal(5, 1, 3, 4), normal(5)], [(4, 1, 11, 5)], "Conv2D", STEADY),
+        ("RESHAPE", [X, ints(4, 11, 5)], [(4, 11, 5)]),
+        ("BATCH_TO_SPACE_ND", [X, ints(4), ints([0, 2])], [(1, 42, 5)]),
+    ],
+    "square root": [
+        ("ABS", [X], [(1, *SHAPE)]),
+        ("ADD", [X, np.float32([0.5])], [(1, *SHAPE)]),
+        ("SQRT", [X], [(1, *SHAPE)]),
+    ],
+}
+
+
+@pytest.mark.parametrize("name", CHAINS)
+def test_a_chain_of_operators_gives_what_litert_does(name, tmp_path):
+    file, inputs = chain_of(CHAINS[name]), 2 * normal(3, *SHAPE)
+    program = compile_network(loaded(file, tmp_path), 16, list(inputs)).program
+    assert max(errors(on_the_host(program, inputs), on_litert(file, inputs))) < 0.005
+
+
+@pytest.mark.parametrize(
+    "operators",
+    [
+        [TO_BATCH],
+        [TO_BATCH, ("MAX_POOL_2D", [X], [(6, 4, 2, 4)], "Pool2D", VALID | WINDOW), TO_SPACE],
+        [TO_BATCH, ("CONV_2D", [X, normal(4, 3, 3, 4)], [(6, 6, 4, 4)], "Conv2D", SAME), TO_SPACE],
+    ],
+)
+def test_a_batch_of_phases_that_is_no_dilation_is_refused(operators, tmp_path):
+    with pytest.raises(InputError, match="is no part of a dilated convolution"):
+        loaded(chain_of(operators), tmp_path)
 
 
 @pytest.mark.parametrize(("type_", "least", "middle"), [("int8", -128, 0), ("uint8", 0, 120)])

@@ -200,7 +200,7 @@ class Builder:
         return x
 
     def bend(self, x: Value, curve: Callable[[Array], Array]) -> Value:
-        """A function of each value, which must run nearly straight far from zero."""
+        """A function of each value, as a table of straight pieces of one length."""
         x = self._open(x, _can_bend)
         x.node.curve = curve
         return x

@@ -1,5 +1,6 @@
 """A TFLite file as an ONNX model in real values, with Q and DQ nodes wherever it is quantised."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ import onnx
 import tflite
 from onnx import helper, numpy_helper
 
+from fulmine.nn.formats import sparse
 from fulmine.nn.formats.call import printable, refusal_of
 from fulmine.nn.graph import Array
 from fulmine_base.errors import InputError
@@ -43,6 +45,8 @@ class _Graph:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
         self.values: dict[int, str | Array] = {}  # by the number of the tensor
+        # For a tensor whose phases the file has made a batch, their count on each spatial axis.
+        self.phases: dict[int, list[int]] = {}
         self.operator, self.name = "QUANTIZE", ""
 
     def name_of(self, number: int) -> str:
@@ -73,11 +77,13 @@ class _Graph:
         buffer = self.model.Buffers(tensor.Buffer())
         stored = self.data[buffer.Offset() : buffer.Offset() + buffer.Size()]
         stored = buffer.DataAsNumpy().tobytes() if buffer.DataLength() else stored
-        if tensor.Sparsity() or (not stored and 0 not in shape):
-            raise InputError(f"the tensor {self.name_of(number)!r} is sparse, or has no value")
+        if not stored and 0 not in shape:
+            raise InputError(f"the tensor {self.name_of(number)!r} has no value")
         array = np.frombuffer(stored, self._type(number))
         if tensor.Type() == tflite.TensorType.INT4:
             array = np.stack([array << 4 >> 4, array >> 4], 1).ravel()[: np.prod(shape)]
+        if sparsity := tensor.Sparsity():
+            array = sparse.densified(array, shape, sparsity)
         array = array.reshape(shape)
         if scales := self._scales(number):
             along = [
@@ -168,12 +174,62 @@ def _activated(use: _Use, x: Any, function: str) -> str:
     return use.add({"TANH": "Tanh"}[function], x)
 
 
+def _not_a_dilation(use: _Use) -> InputError:
+    return InputError(
+        f"{use.graph.operator} {use.graph.name!r} is no part of a dilated convolution,"
+        " and SPACE_TO_BATCH_ND and BATCH_TO_SPACE_ND are supported only around one"
+    )
+
+
+def _space_to_batch(use: _Use) -> str:
+    """Older converters dilate by filtering each phase by itself. Here the phases stay in place."""
+    use.graph.phases[use.outputs[0]] = use.constant(1).tolist()
+    return use.add("Pad", use[0], use.constant(2).T.ravel(), None, _spatial(use))
+
+
+def _batch_to_space(use: _Use) -> str:
+    if use.graph.phases.get(use.inputs[0]) != use.constant(1).tolist():
+        raise _not_a_dilation(use)
+    starts, crops = use.constant(2).T
+    return use.add("Slice", use[0], starts, np.where(crops > 0, -crops, _END), _spatial(use))
+
+
+def _spatial(use: _Use) -> Array:
+    return _ints(*range(1, 1 + len(use.constant(1))))
+
+
+def _on_phases(use: _Use, phases: list[int]) -> str:
+    """An operator between SPACE_TO_BATCH_ND and BATCH_TO_SPACE_ND."""
+    graph, operator = use.graph, use.graph.operator
+    before, after = graph.shape(use.inputs[0]), graph.shape(use.outputs[0])
+    if operator in ("EXPAND_DIMS", "RESHAPE", "SQUEEZE"):  # around a 1D filter
+        batch, *sides, channels = after
+        is_line = math.prod(sides) == max(sides) and math.prod(phases) == max(phases)
+        if not is_line or (batch, channels) != (before[0], before[-1]):
+            raise _not_a_dilation(use)
+        phases = [max(phases) if n == np.argmax(sides) else 1 for n in range(len(sides))]
+        graph.phases[use.outputs[0]] = phases
+        return use.add("Reshape", use[0], _ints(1, *np.multiply(sides, phases), channels))
+    by_channel = all(
+        isinstance(x, np.ndarray) and math.prod(x.shape[:-1]) == 1 for x in use.operands[1:]
+    )
+    if not (operator.endswith("CONV_2D") or (operator in _ON_PHASES and by_channel)):
+        raise _not_a_dilation(use)
+    graph.phases[use.outputs[0]] = phases
+    return str(_OPERATORS[operator](use))
+
+
 def _conv(use: _Use) -> str:
     depthwise = use.graph.operator == "DEPTHWISE_CONV_2D"
     weights = use.constant(1).transpose((3, 0, 1, 2) if depthwise else _TO_FIRST)
+    gaps = [use.options.DilationHFactor(), use.options.DilationWFactor()]
+    if phases := use.graph.phases.get(use.inputs[0]):
+        if use.sliding != {"strides": [1, 1], "auto_pad": "VALID"}:
+            raise _not_a_dilation(use)
+        gaps = np.multiply(gaps, phases).tolist()
     settings = use.sliding | {
         "group": use.graph.shape(use.inputs[0])[3] // weights.shape[1],
-        "dilations": [use.options.DilationHFactor(), use.options.DilationWFactor()],
+        "dilations": gaps,
     }
     return use.on_maps("Conv", use[0], weights, use[2], **settings)
 
@@ -313,6 +369,7 @@ _SAME = {
     "BROADCAST_TO": "Expand",
     "DIV": "Div",
     "ELU": "Elu",
+    "EXP": "Exp",
     "HARD_SWISH": "HardSwish",
     "LOGISTIC": "Sigmoid",
     "LOG_SOFTMAX": "LogSoftmax",
@@ -322,22 +379,26 @@ _SAME = {
     "NEG": "Neg",
     "PRELU": "PRelu",
     "SHAPE": "Shape",
+    "SQRT": "Sqrt",
     "SUB": "Sub",
     "TANH": "Tanh",
     "TILE": "Tile",
 }
 
+_ON_PHASES = {"ADD", "MUL", "QUANTIZE", "DEQUANTIZE", *_CLIPS}
+
 _OPERATORS: dict[str, Callable[[_Use], Any]] = {
     **{name: _as(operator) for name, operator in _SAME.items()},
     **dict.fromkeys(_CLIPS, lambda use: _activated(use, use[0], use.graph.operator)),
     **dict.fromkeys(("CONV_2D", "DEPTHWISE_CONV_2D"), _conv),
-    **dict.fromkeys(("QUANTIZE", "DEQUANTIZE"), lambda use: use[0]),
+    **dict.fromkeys(("QUANTIZE", "DEQUANTIZE", "DENSIFY"), lambda use: use[0]),
     **dict.fromkeys(("RESHAPE", "SQUEEZE"), _reshape),
     **dict.fromkeys(("PAD", "PADV2", "MIRROR_PAD"), _pad),
     **dict.fromkeys(("RESIZE_BILINEAR", "RESIZE_NEAREST_NEIGHBOR"), _resize),
     **dict.fromkeys(("SPLIT", "SPLIT_V", "UNPACK"), _split),
     "AVERAGE_POOL_2D": _pool("AveragePool"),
     "BATCH_MATMUL": _batch_matmul,
+    "BATCH_TO_SPACE_ND": _batch_to_space,
     "CAST": _cast,
     "CONCATENATION": lambda use: use.add("Concat", *use.operands, axis=use.options.Axis()),
     "DEPTH_TO_SPACE": lambda use: use.on_maps(
@@ -357,6 +418,7 @@ _OPERATORS: dict[str, Callable[[_Use], Any]] = {
     "REDUCE_PROD": _reduce("ReduceProd"),
     "SLICE": _slice,
     "SOFTMAX": _softmax,
+    "SPACE_TO_BATCH_ND": _space_to_batch,
     "SPACE_TO_DEPTH": lambda use: use.on_maps(
         "SpaceToDepth", use[0], blocksize=use.options.BlockSize()
     ),
@@ -401,12 +463,18 @@ def translated(data: bytes) -> onnx.ModelProto:
     inputs = [graph.input(main.Inputs(number)) for number in range(main.InputsLength())]
     for name, use in uses:
         graph.operator, graph.name = name, graph.name_of(use.outputs[0])
-        results = _OPERATORS[name](use)
+        batched = [graph.phases[number] for number in use.inputs if number in graph.phases]
+        if batched and name != "BATCH_TO_SPACE_ND":
+            results: Any = _on_phases(use, batched[0])
+        else:
+            results = _OPERATORS[name](use)
         if fused := getattr(use.options, "FusedActivationFunction", int)():
             results = _activated(use, results, _FUSED[fused])
         results = results if isinstance(results, list) else [results]
         for number, result in zip(use.outputs, results, strict=True):
             graph.keep(number, result)
+    if any(main.Outputs(n) in graph.phases for n in range(main.OutputsLength())):
+        raise _not_a_dilation(uses[-1][1])
     last = [
         graph.add("Identity", graph.value(main.Outputs(n))) for n in range(main.OutputsLength())
     ]

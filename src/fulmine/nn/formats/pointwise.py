@@ -32,12 +32,14 @@ _CURVES: dict[str, Callable[..., Array]] = {
     "Celu": lambda x, alpha=1: _elu(x / alpha) * alpha,
     "Elu": _elu,
     "Erf": special.erf,
+    "Exp": np.exp,
     "Gelu": _gelu,
     "HardSwish": lambda x: x * (x / 6 + 0.5).clip(0, 1),
     "Mish": lambda x: x * np.tanh(np.logaddexp(0, x)),
     "Selu": lambda x, alpha=1.6732632, gamma=1.050701: gamma * _elu(x, alpha),
     "Sigmoid": special.expit,
     "Softplus": lambda x: np.logaddexp(0, x),
+    "Sqrt": lambda x: np.sqrt(np.maximum(x, 0)),
     "Swish": lambda x, alpha=1: x * special.expit(alpha * x),
     "Tanh": np.tanh,
 }
@@ -104,8 +106,10 @@ def _sum(call: Call) -> Value:
 
 
 def _power(call: Call) -> Value:
-    if np.size(exponent := call.constant(1)) != 1 or exponent.item() != 2:
-        raise UnsupportedError("is supported only for squares")
+    if np.size(exponent := call.constant(1)) != 1 or exponent.item() not in (0.5, 2):
+        raise UnsupportedError("is supported only for squares and square roots")
+    if exponent.item() == 0.5:
+        return _curve(call.of("Sqrt", call.x))
     x = Value(call.x.node, call.x.index, exclusive=False)
     return call.builder.combine(x, x, multiplies=True)
 
