@@ -47,24 +47,6 @@ def test_a_network_is_compiled_listed_and_run(lenet, tmp_path):
     assert found == pytest.approx(lenet, abs=0.01)
 
 
-def test_a_network_without_calibration_gives_a_right_result_or_none(lenet, tmp_path):
-    assert fulmine("nn", "compile", "net.onnx", "--out", "m", cwd=tmp_path).returncode == 0
-    pixels = np.float32(np.load(tmp_path / "digits/all.npy"))
-    standardised = (pixels / 255 - 0.5) / 0.25
-    standardised[1:, 0, 0, 0] = 3.5  # just beyond the 16 bits of a sample
-    np.save(tmp_path / "x.npy", standardised)
-    done = fulmine("nn", "run", "m", "x.npy", "--json", cwd=tmp_path)
-    result = json.loads(done.stdout)
-    found = np.array([entry["outputs"] for entry in result["labels"]]) * result["output_step"]
-    assert found == pytest.approx(lenet, abs=0.03)
-    assert re.findall(r"Warning: (\S+) is clipped", done.stderr) == ["x.npy[1]"]
-
-    np.save(tmp_path / "x.npy", pixels)
-    done = fulmine("nn", "run", "m", "x.npy", cwd=tmp_path)
-    assert re.search(r"x\.npy\[0\] is too large .* --calibrate", refusal(done))
-    assert not done.stdout
-
-
 def test_a_recordings_clipped_windows_get_no_result(tmp_path):
     (tmp_path / "m").write_bytes(compiled("short signal", 8).to_model().to_bytes())
     frames = np.random.default_rng(0).normal(size=(600, 3))

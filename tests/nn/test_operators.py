@@ -6,6 +6,7 @@ import pytest
 from fulmine.nn.compiler import compile_network
 from fulmine.nn.program import Curve, Engine, Exactness
 from fulmine.nn.reference import Reference
+from fulmine_base.errors import InputError
 from support.networks import Case, Net, run_cases
 from support.operators import BLOCKS, compiled_block, quantisers
 from support.runtimes import counts_of, errors, on_onnx_runtime, on_the_host
@@ -60,6 +61,29 @@ def test_a_curve_keeps_to_its_asymptote(operator, least, peak):
     assert found.min() >= least - 1e-6
     input_step = 4 * peak / 32767
     assert abs(found - expected).max() < 0.001 + input_step
+
+
+@pytest.mark.parametrize(
+    ("build", "tolerance"),
+    [
+        (lambda net, x: net.add("Exp", x), 0.005),
+        (lambda net, x: net.add("Sqrt", net.add("Softplus", x)), 0.01),
+        (lambda net, x: net.add("Pow", net.add("Abs", x), np.float32([0.5])), 0.03),
+    ],
+    ids=["Exp", "Sqrt", "Pow"],
+)
+def test_a_curve_that_never_straightens_keeps_its_outputs_on_new_inputs(build, tolerance):
+    net = Net(4, 12, 12)
+    build(net, net.conv("input", 4, 6, 3, 3))
+    program, inputs = compile_network(net.model(), 16, net.inputs(8)).program, net.inputs(4)
+    assert errors(on_the_host(program, inputs), on_onnx_runtime(net.model(), inputs))[0] < tolerance
+
+
+def test_a_square_root_of_values_of_all_sizes_is_refused():
+    net = Net(1, 4000)
+    net.add("Sqrt", "input", name="root")
+    with pytest.raises(InputError, match="the layer 'root' is too steep for a table"):
+        compile_network(net.model(), 16, np.exp(2 * net.inputs(1)))
 
 
 def test_a_quantised_file_keeps_its_own_integers():

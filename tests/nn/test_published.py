@@ -67,11 +67,19 @@ def test_eegnet_agrees_with_onnx_runtime(data):
 
 @pytest.mark.soak
 def test_yunets_twelve_outputs_agree_with_onnx_runtime(data):
-    faces = pictures(data("faces/photos-face"), 320, 8).transpose(0, 3, 1, 2)
-    found, expected = compared(data("models/yunet.onnx"), faces[:4], faces[4:])
-    for ours, theirs in zip(found, expected, strict=True):
-        # At a scale that has no face, the scores are under one count.
-        assert np.sqrt(np.mean((ours - theirs) ** 2)) < 0.05 * np.sqrt(np.mean(theirs**2)) + 2e-5
+    """Without options, on single faces, on sheets of ever smaller ones, and on none."""
+    photos = []
+    for folder in data("faces/photos-face"), data("faces/photos-wild"):
+        for across in 1, 2, 4, 5, 8:
+            faces = pictures(folder, 320 // across, across**2)
+            photos.append(np.vstack([np.hstack(row) for row in np.split(faces, across)]))
+    photos += list(pictures(data("faces/photos-noface"), 320, 4))
+    blue_first = np.array(photos)[..., ::-1].transpose(0, 3, 1, 2)
+    found, expected = compared(data("models/yunet.onnx"), blue_first)
+    for classes, objects in zip(expected[:3], expected[3:6], strict=True):
+        assert np.sqrt(classes * objects).max() > 0.7  # Each of the three scales has a face.
+    print(np.round(errors(found, expected), 3))
+    assert max(errors(found, expected)) < 0.05
 
 
 @pytest.mark.soak

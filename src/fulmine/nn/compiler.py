@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 import onnx
 
-from fulmine.nn import cost, exact, formats, rewrites, samples, soundness
+from fulmine.nn import cost, exact, formats, guesses, rewrites, samples, soundness
 from fulmine.nn.graph import Array, Network, Shape
-from fulmine.nn.photos import takes_photos
+from fulmine.nn.photos import is_likely_a_picture, takes_photos
 from fulmine.nn.plan import Plan, plan
 from fulmine.nn.program import MAX_NAME_BYTES, Interface, Layer, Memory, Program
-from fulmine.nn.quantise import Calibration, quantise
+from fulmine.nn.quantise import Calibration, output_error, quantise
 from fulmine_base.errors import InputError
 
 BITS = (16, 8, 4)
@@ -78,12 +78,13 @@ def compile_network(
         raise InputError("--sample-step must be a number above 0")
     network, planned = _planned(network, bits, exactly)
     interface, pixel_range = network.interface, (0.0, 1.0)
-    if mean is not None or deviation is not None:
+    is_normalised = mean is not None or deviation is not None
+    if is_normalised:
         # The user's values are then not the ones that the file's integers stand for.
         network = replace(network, interface=Interface(interface.shape, interface.channels_last))
     elif interface.step:
         pixel_range, sample_step = (interface.low, interface.high), sample_step or interface.step
-        if takes_photos(shape):
+        if is_likely_a_picture(shape):
             ends = f"{interface.low:.4g} for black and {interface.high:.4g} for white"
             say(f"Photos will span the file's range, {ends}. --mean and --std set another.")
     has_ranges = interface.step and (network.is_quantised or not takes_photos(shape))
@@ -93,11 +94,15 @@ def compile_network(
     else:
         real = _made_up(network, interface)
         inputs = list(real * deviations[:, None, None] + means[:, None, None])
-    program, errors = quantise(
-        network,
-        planned,
-        Calibration(inputs, means, deviations, sample_step, pixel_range, is_typical),
-    )
+    is_open = not (is_normalised or interface.step)  # Nothing says how large an input is.
+    if is_open and guesses.expects_bytes(network, inputs):
+        pixel_range, is_open = (0, 255), False
+        say("Photos will span 0 to 255, as the first filter expects. --std 1 keeps 0 to 1.")
+    settings = Calibration(inputs, means, deviations, sample_step, pixel_range, is_typical)
+    if is_open and calibration is None and sample_step is None:
+        program, errors = guesses.with_most_room(network, planned, settings, say)
+    else:
+        program, errors = quantise(network, planned, settings)
     short = [name.encode()[:MAX_NAME_BYTES].decode(errors="ignore") for name in names]
     program = replace(program, names=short)
     try:
@@ -107,7 +112,7 @@ def compile_network(
 
     if bits == 4:
         say("Warning: 4-bit weights ruin a network that was not trained for them.")
-    error = max(errors[output.tensor - 1] for output in program.outputs)
+    error = output_error(program, errors)
     if any(layer.exactness for layer in program.layers):
         say("Every layer rounds as the file does, so the table's error is the file's own.")
     elif error > _WORRYING_ERROR:

@@ -44,6 +44,13 @@ def table_for(function: Callable[[Array], Array], low: int, high: int) -> tuple[
     return table, shift
 
 
+def error_of(table: Array, shift: int, counts: Array, wanted: Array) -> float:
+    """The root mean square of the table's error, relative to that wanted, or to 100 counts."""
+    found = (_interpolated(table, shift, counts) / (1 << _KNOT_BITS)).clip(*INT16)
+    squares = (np.mean(x**2) for x in (found - wanted.clip(*INT16), wanted))
+    return float(np.sqrt(next(squares) / max(next(squares), 100**2)))
+
+
 def with_fineness(scales: Array, fineness: Array) -> Array:
     """The scales of a layer with a table, which must know each channel's counts."""
     marked = scales.copy()

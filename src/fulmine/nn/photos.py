@@ -13,6 +13,11 @@ def takes_photos(shape: Shape) -> bool:
     return shape[0] in _MODES and min(shape[1:]) > 1
 
 
+def is_likely_a_picture(shape: Shape) -> bool:
+    """One channel that is not square is mostly a spectrogram, or a window of several signals."""
+    return takes_photos(shape) and (shape[0] == 3 or shape[1] == shape[2])
+
+
 def from_photo(photo: Image.Image, shape: Shape, fit: Fit | None = None) -> Array:
     """Pixels as C×H×W. Each is the mean of those of the frame that it covers."""
     channels, height, width = shape

@@ -377,6 +377,8 @@ class Program:
     """The value of one count of an input of samples."""
     moves: bytes = b""
     """The tables of moves.py."""
+    may_saturate: bytes = b""
+    """For each layer, whether 16 bits end before its values must. Only the host reads this."""
     names: Sequence[str] = ()
     """Of the first output's values."""
     digest: bytes = b""
@@ -412,6 +414,7 @@ class Program:
             (b"OUTS", b"".join(_OUTPUT.pack(*astuple(output)) for output in self.outputs)),
             (b"MOVE", self.moves),
             (b"FILE", _INTERFACE.pack(*interface) + np.array(shape, "<i4").tobytes()),
+            (b"ROOM", self.may_saturate),
             (b"NORM", self.input_scales),
             (b"NAME", b"".join(name.encode() + b"\0" for name in self.names)),
             (b"WGHT", self.weights),
@@ -463,6 +466,7 @@ class Program:
                 interface=interface,
                 sample_step=sample_step,
                 moves=model.section(b"MOVE") if format_ > 1 else b"",
+                may_saturate=dict(model.sections).get(b"ROOM", b""),
                 names=model.section(b"NAME").decode().split("\0")[:-1],
                 digest=digest,
                 sealed=bool(sealed),

@@ -31,6 +31,9 @@ from fulmine_base.errors import InputError
 # every pass rounds them, and a whole number of fractional bits adds up to a factor of two.
 _HEADROOM = 4.0
 _SUMS_HEADROOM = 2.5
+# Beyond a calibration's `extremes`.
+_MARGIN = 1.3
+_MOST_TABLE_ERROR = 0.05
 # Sigmoid, tanh and their kin have straightened by here.
 _CURVED_PART = 16.0
 _PATCHES = 1024
@@ -46,6 +49,8 @@ class Calibration:
     pixel_range: tuple[float, float] = (0, 1)
     """The values of black and white."""
     is_typical: bool = True
+    extremes: Array | None = None
+    """A batch of the network's own inputs that must not saturate it, but count for nothing else."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,11 @@ class _Maps:
     step: float
     ceiling: float  # that no value can pass, or infinity
     fineness: Array  # each channel's own step is smaller by so many bits
+    extremes: Array | None  # the real maps that the calibration's give
+
+    @property
+    def may_saturate(self) -> bool:
+        return self.ceiling > 1.01 * self.step * INT16[1]
 
     @property
     def steps(self) -> Array:
@@ -75,6 +85,11 @@ def _check_range(subject: str, *arrays: Array) -> None:
 
 def _peak(values: Array | Sequence[float]) -> float:
     return float(np.abs(values).max())
+
+
+def _with_extremes(values: Array, extremes: Array | None, headroom: float = _HEADROOM) -> Array:
+    """Values for which the headroom also holds the extremes."""
+    return values if extremes is None else np.concatenate([values, extremes * (_MARGIN / headroom)])
 
 
 def _step(values: Array, ceiling: float, is_tight: bool) -> float:
@@ -100,18 +115,17 @@ def _input(node: Node, calibration: Calibration) -> tuple[_Maps, bytes, float]:
     real = ((values - mean[:, None, None]) / deviation[:, None, None]).astype(np.float32)
     _check_range("the input, with its mean and deviation,", real)
     ceiling = _peak(node.bounds)
-    step = node.grid.step if node.grid else _step(real, ceiling, is_tight=True)
+    sizes = _with_extremes(real, calibration.extremes)
+    step = node.grid.step if node.grid else _step(sizes, ceiling, is_tight=True)
     scales = b"".join(
         scales_for(gain / deviation / step, (zero - mean) / deviation / step).tobytes()
         for gain, zero in ((unit, black), (sample_step, 0))
     )
     given = (to_counts(x, sample_step) for x in calibration.inputs)
     counts = np.stack([reference.first_tensor(scales, x) for x in given])
-    return (
-        _Maps(real.clip(*node.bounds), counts, step, ceiling, np.zeros(len(mean), int)),
-        scales,
-        sample_step,
-    )
+    fineness = np.zeros(len(mean), int)
+    maps = _Maps(real.clip(*node.bounds), counts, step, ceiling, fineness, calibration.extremes)
+    return maps, scales, sample_step
 
 
 def _fineness(network: Network, node: Node, layer: Layer, scaled: Array, step: float) -> Array:
@@ -179,13 +193,22 @@ def _output_step(step: float, ceiling: float, results: Sequence[Result], several
     return step
 
 
-def _curves(node: Node, layer: Layer, before: float, after: float) -> tuple[Layer, Array]:
-    """For values whose counts have these steps."""
+def _curves(
+    node: Node, layer: Layer, before: float, after: float, typical: Array
+) -> tuple[Layer, Array]:
+    """For values like `typical`, whose counts have these steps."""
     if node.slopes is not None:
         return layer, scales_for(node.slopes, np.zeros(1))
     if (curve := node.curve) is None:
         return layer, np.zeros(0)
     table, shift = curves.table_for(lambda x: curve(x * before) / after, layer.low, layer.high)
+    some = np.round(typical.ravel()[:: 1 + typical.size // 10_000] / before).clip(*INT16)
+    error = curves.error_of(table, shift, some, curve(some * before) / after)
+    if error > _MOST_TABLE_ERROR:
+        raise InputError(
+            f"the function in the layer {node.name!r} is too steep for a table of straight pieces,"
+            f" which would be {error:.0%} off on values that differ so much in size"
+        )
     return replace(layer, curve_shift=shift), table
 
 
@@ -198,6 +221,14 @@ class _Stages:
     clipped: Array
     bent: Array
 
+    def with_extremes(self, extremes: "_Stages") -> "_Stages":
+        return _Stages(
+            _with_extremes(self.sums, extremes.sums, _SUMS_HEADROOM),
+            _with_extremes(self.scaled, extremes.scaled),
+            _with_extremes(self.clipped, extremes.clipped),
+            _with_extremes(self.bent, extremes.bent),
+        )
+
 
 @dataclass(frozen=True)
 class _Steps:
@@ -209,10 +240,10 @@ class _Steps:
     ceiling: float
 
 
-def _stages(node: Node, source: _Maps, residual: _Maps | None) -> _Stages:
-    sums = floats.sums(node, source.real)
+def _stages(node: Node, source: Array, residual: Array | None) -> _Stages:
+    sums = floats.sums(node, source)
     scaled = floats.scaled(node, sums)
-    clipped = floats.combined(node, scaled, residual.real if residual else None)
+    clipped = floats.combined(node, scaled, residual)
     bent = floats.bent(node, clipped)
     _check_range(f"the layer {node.name!r}", sums, node.gain, node.bias, clipped, bent)
     return _Stages(sums, scaled, clipped, bent)
@@ -282,15 +313,22 @@ def _filter(
     source, patches = operands[0], None
     if is_typical:
         patches = floats.some_patches(node, source.counts, _PATCHES).astype(np.float32)
-    rounded, weight_steps = rounding.rounded(node.weights, layer.bits, patches)
     firsts = source.steps[:: node.weights.shape[1]]  # all in a group have the same
-    steps = np.repeat(firsts, len(rounded) // node.groups) * weight_steps
+    inputs = np.repeat(firsts, len(node.weights) // node.groups)
+    rounded, weight_steps = rounding.rounded(node.weights, layer.bits, patches)
     if not layer.exactness:
         peaks = np.abs(real.sums).max(axis=(0, 2, 3))
         peaks = peaks if is_typical else _sum_peaks(node, peaks, *operands)
-        needed = math.ceil(math.log2(max((peaks / steps).max() * _SUMS_HEADROOM / INT16[1], 1)))
+        excess = (peaks / inputs / weight_steps).max() * _SUMS_HEADROOM / INT16[1]
+        needed = math.ceil(math.log2(max(excess, 1)))
+        if source.extremes is not None and layer.bits > 4 and needed > layer.qf:
+            # Extremes leave typical sums few counts, so the weights give up the part of a bit.
+            needed -= 1
+            coarser = weight_steps * excess / 2.0**needed
+            rounded, weight_steps = rounding.rounded(node.weights, layer.bits, patches, coarser)
         layer = replace(layer, qf=max(layer.qf, needed))  # an engine may have a least
-        steps *= 2.0**layer.qf
+        weight_steps = weight_steps * 2.0**layer.qf
+    steps = inputs * weight_steps
     return layer, weights.spread(layer, rounded), steps
 
 
@@ -305,15 +343,19 @@ def _layer(
     """The layer with its integers, and its result."""
     assert node.source
     source, residual = operands = made[node.source], made[node.residual] if node.residual else None
-    real = _stages(node, *operands)
-    steps = _steps(network, node, real, operands, is_typical)
+    real = largest = _stages(node, source.real, residual.real if residual else None)
+    extremes = None
+    if source.extremes is not None:
+        stages = _stages(node, source.extremes, residual.extremes if residual else None)
+        largest, extremes = real.with_extremes(stages), floats.pooled(node, stages.bent)
+    steps = _steps(network, node, largest, operands, is_typical)
     layer = _combining(node, layer, steps, *operands)
-    layer, bends = _curves(node, layer, steps.clipped, steps.bent)
+    layer, bends = _curves(node, layer, steps.clipped, steps.bent, real.clipped)
 
     taps = np.zeros(0, np.int16) if node.moves is None else node.moves
     sum_steps, bias = np.full(output.channels, source.step), node.bias
     if node.weights is not None:
-        layer, taps, sum_steps = _filter(node, layer, real, operands, is_typical)
+        layer, taps, sum_steps = _filter(node, layer, largest, operands, is_typical)
     summed = reference.sums(layer, output.channels, taps, source.counts)
 
     fineness = np.zeros(output.channels, int)
@@ -327,7 +369,9 @@ def _layer(
             real_mean, mean = (x.mean((0, 2, 3), np.float64) for x in (real.sums, summed))
             bias = bias + node.gain * (real_mean - mean * sum_steps)
         if is_typical and not node.grid:
-            sizes = np.maximum(abs(real.scaled), abs(real.bent) * (steps.clipped / steps.bent))
+            sizes = np.maximum(
+                abs(largest.scaled), abs(largest.bent) * (steps.clipped / steps.bent)
+            )
             fineness = _fineness(network, node, layer, sizes, steps.clipped)
         own = steps.scaled / 2.0**fineness
         scales = scales_for(node.gain * sum_steps / own, bias / own)
@@ -336,7 +380,9 @@ def _layer(
     counts = reference.finished(
         layer, output, parameters, summed, residual.counts if residual else None
     )
-    maps = _Maps(floats.pooled(node, real.bent), counts, steps.bent, steps.ceiling, fineness)
+    maps = _Maps(
+        floats.pooled(node, real.bent), counts, steps.bent, steps.ceiling, fineness, extremes
+    )
     return layer, parameters, maps
 
 
@@ -359,6 +405,7 @@ def quantise(network: Network, plan: Plan, calibration: Calibration) -> tuple[Pr
     made = {network.nodes[0]: first}
     layers, errors, packed, steps = [], [], [bytes(BLOCK)], {}
     moves: list[Array] = []
+    may_saturate = bytearray()
     for number, (node, estimate) in enumerate(zip(network.nodes[1:], plan.estimates, strict=True)):
         output, source = estimate.output, plan.tensors[estimate.layer.source]
         layer, parameters, maps = _layer(
@@ -369,6 +416,7 @@ def quantise(network: Network, plan: Plan, calibration: Calibration) -> tuple[Pr
             moves.append(node.moves.astype("<u2"))
         layers.append(layer)
         errors.append(maps.error)
+        may_saturate.append(maps.may_saturate and not node.grid)
         steps[node] = maps.step
         units = weights.pack(layer, source, output, parameters.taps, parameters.scales)
         packed.append(curves.inserted(layer, source, output, units, parameters.curves))
@@ -384,5 +432,11 @@ def quantise(network: Network, plan: Plan, calibration: Calibration) -> tuple[Pr
         interface=network.interface,
         sample_step=sample_step,
         moves=b"".join(table.tobytes() for table in moves),
+        may_saturate=bytes(may_saturate),
     )
     return program, errors
+
+
+def output_error(program: Program, errors: Sequence[float]) -> float:
+    """The largest of the outputs' errors, from what `quantise` gives."""
+    return max(errors[output.tensor - 1] for output in program.outputs)

@@ -3,7 +3,7 @@
 Of tiles it knows only where the DSP engines round. Maps come in batches, as N×C×H×W.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -54,16 +54,17 @@ def first_tensor(input_scales: bytes, inputs: Array) -> Array:
     return values.clip(*INT16).astype(np.int16)
 
 
-def clipped_share(program: Program, samples: Array) -> float:
+def clipped_share(program: Program, counts: Array) -> float:
     """What clipping takes from an input of any size in counts, as a share of its RMS.
 
     A quantised file clips its input itself, so that is no loss.
     """
-    if program.interface.step or samples.dtype == np.uint8:
+    if program.interface.step:
         return 0
-    scales = np.frombuffer(program.input_scales, SCALE).reshape(2, -1)[1, :, None, None]
+    pixels, samples = np.frombuffer(program.input_scales, SCALE).reshape(2, -1, 1, 1)
+    scales, counts = pixels if counts.dtype == np.uint8 else samples, counts.astype(float)
     gain, bias = (scales[name] * 0.5 ** scales["shift"] for name in ("multiplier", "bias"))
-    whole, kept = samples * gain + bias, (samples.clip(*INT16) * gain + bias).clip(*INT16)
+    whole, kept = counts * gain + bias, (counts.clip(*INT16) * gain + bias).clip(*INT16)
     return float(np.linalg.norm(whole - kept) / np.maximum(np.linalg.norm(whole), 1))
 
 
@@ -147,15 +148,27 @@ def _combined(layer: Layer, scales: Array, summed: Array, other: Array | None) -
     return np.asarray(values + ((other * layer.residual_multiplier + half) >> shift))
 
 
+def _saturated_share(stages: Sequence[Array]) -> float:
+    """Of the values that reach an end of 16 bits on their way, and that no ReLU then drops."""
+    at_ends = np.any([(values <= INT16[0]) | (values >= INT16[1]) for values in stages], axis=0)
+    return float((at_ends & (stages[-1] != 0)).mean())
+
+
 def finished(
-    layer: Layer, output: Tensor, parameters: Parameters, summed: Array, residual: Array | None
+    layer: Layer,
+    output: Tensor,
+    parameters: Parameters,
+    summed: Array,
+    residual: Array | None,
+    saturated: list[float] | None = None,
 ) -> Array:
+    """The share of values that saturate is appended to `saturated`."""
     if residual is not None:
         residual = placed(residual, layer.residual_channel, output.channels).astype(np.int32)
-    values = _combined(layer, parameters.scales, summed, residual)
-    values = curves.bent(
-        layer, parameters.scales, parameters.curves, values.clip(layer.low, layer.high)
-    )
+    clipped = _combined(layer, parameters.scales, summed, residual).clip(layer.low, layer.high)
+    values = curves.bent(layer, parameters.scales, parameters.curves, clipped)
+    if saturated is not None:
+        saturated.append(_saturated_share([summed] * layer.filters + [clipped, values]))
     if layer.pooling != Pooling.NONE:
         rows, columns = layer.rows, layer.columns
         pool = Pool(
@@ -189,22 +202,26 @@ class Reference:
             for layer, output in zip(program.layers, program.tensors[1:], strict=True)
         ]
 
-    def tensors(self, inputs: Array) -> Iterator[Array]:
-        """Every tensor in turn, from a batch of uint8 pixels or int16 samples."""
+    def tensors(self, inputs: Array, saturated: list[float] | None = None) -> Iterator[Array]:
+        """Every tensor in turn, from a batch of uint8 pixels or int16 samples.
+
+        For each layer that may saturate, `saturated` gets the share of its values that do.
+        """
         program = self.program
         shaped = inputs.reshape(-1, *program.tensors[0].shape)
         made = [first_tensor(program.input_scales, shaped)]
         yield made[0]
         steps = zip(program.layers, program.tensors[1:], self.parameters, strict=True)
-        for layer, output, parameters in steps:
+        for number, (layer, output, parameters) in enumerate(steps):
             summed = sums(layer, output.channels, parameters.taps, made[layer.source])
             residual = None if layer.residual == NO_TENSOR else made[layer.residual]
-            made.append(finished(layer, output, parameters, summed, residual))
+            shares = saturated if any(program.may_saturate[number : number + 1]) else None
+            made.append(finished(layer, output, parameters, summed, residual, shares))
             yield made[-1]
 
-    def scores(self, inputs: Array) -> Array:
+    def scores(self, inputs: Array, saturated: list[float] | None = None) -> Array:
         """The outputs before any softmax, one after another, as one row for each input."""
-        made = list(self.tensors(inputs))
+        made = list(self.tensors(inputs, saturated))
         rows = [outputs.in_order(output, made[output.tensor]) for output in self.program.outputs]
         return np.concatenate(rows, axis=1)
 
@@ -212,7 +229,7 @@ class Reference:
         """What `fulmine_nn_run` gives: counts of each output's step."""
         return outputs.finished(self.program, scores)
 
-    def answer(self, counts: Array) -> Answer:
+    def answer(self, counts: Array, saturated: list[float] | None = None) -> Answer:
         """For one input."""
-        scores = self.scores(counts)
+        scores = self.scores(counts, saturated)
         return outputs.ranking(self.program, scores[0]), self.outputs(scores)[0].tolist()

@@ -49,13 +49,19 @@ def are_whole(values: Array) -> bool:
     return bool(_whole_rows(values.ravel()))
 
 
-def rounded(kernels: Array, bits: int, patches: Array | None) -> tuple[Array, Array]:
-    """The integers, and each output's step. `patches` is groups × weights × typical inputs."""
+def rounded(
+    kernels: Array, bits: int, patches: Array | None, least: Array | float = 0
+) -> tuple[Array, Array]:
+    """The integers, and each output's step, which is not under `least`.
+
+    `patches` is groups × weights × typical inputs.
+    """
     steps = exact_steps(kernels, bits)
     if steps is None:
         steps = np.maximum(np.abs(kernels).max(axis=(1, 2, 3)).astype(float), TINY) / _most(bits)
     else:
         patches = None
+    steps = np.maximum(steps, least)
     counts = kernels / steps[:, None, None, None]
     if patches is not None and bits < 16 and patches.shape[2] > 1:
         rows = counts.reshape(len(patches), -1, patches.shape[1])
