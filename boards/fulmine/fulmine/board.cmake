@@ -17,6 +17,7 @@ set(launch
 )
 
 # Twister sets QEMU_PIPE for `--simulation qemu`, and reads the console from it.
+zephyr_get(QEMU_PIPE)
 if(QEMU_PIPE)
   set(FULMINE_EMULATOR qemu)
   list(APPEND launch --twister-pipe ${QEMU_PIPE})
