@@ -27,7 +27,7 @@ extern const struct fulmine_aes_engine fulmine_aes_software;
 /** The same, with the blocks shared among the four harts. */
 extern const struct fulmine_aes_engine fulmine_aes_cluster;
 
-/* The options of the board */
+/* The other crypto engines, which a board may have */
 extern const struct fulmine_aes_engine fulmine_aes_facv;
 extern const struct fulmine_aes_engine fulmine_aes_recryptor;
 extern const struct fulmine_aes_engine fulmine_aes_hask;
