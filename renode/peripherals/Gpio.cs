@@ -7,10 +7,9 @@ namespace Antmicro.Renode.Peripherals.Fulmine;
 
 /// <summary>
 /// SiFive's GPIO controller. Renode's own ignores a pin that is driven while it is an input.
-/// Its first outputs are the pins, which have a bit each in every register. Their interrupts follow.
+/// Outputs 0 to 31 are the pins, and 32 to 63 their interrupts.
 /// </summary>
-public sealed class Gpio(IMachine machine, int pinCount)
-    : BaseGPIOPort(machine, 2 * pinCount), IDoubleWordPeripheral, IKnownSize
+public sealed class Gpio(IMachine machine) : BaseGPIOPort(machine, 2 * Pins), IDoubleWordPeripheral, IKnownSize
 {
     public long Size => 0x1000;
 
@@ -37,7 +36,7 @@ public sealed class Gpio(IMachine machine, int pinCount)
     {
         lock (registers)
         {
-            var pin = number >= 0 && number < pinCount ? 1u << number : 0;
+            var pin = number is >= 0 and < Pins ? 1u << number : 0;
             driven |= pin;
             levels = value ? levels | pin : levels & ~pin;
             Update();
@@ -70,10 +69,10 @@ public sealed class Gpio(IMachine machine, int pinCount)
         {
             interrupts |= this[enable] & this[enable + 1];
         }
-        for (var pin = 0; pin < pinCount; pin++)
+        for (var pin = 0; pin < Pins; pin++)
         {
             Connections[pin].Set(((pins & outputs) >> pin & 1) != 0);
-            Connections[pinCount + pin].Set((interrupts >> pin & 1) != 0);
+            Connections[Pins + pin].Set((interrupts >> pin & 1) != 0);
         }
     }
 
@@ -86,6 +85,8 @@ public sealed class Gpio(IMachine machine, int pinCount)
     private uint driven;
     private uint levels;
     private readonly uint[] registers = new uint[(int)Word.Invert + 1];
+
+    private const int Pins = 32;
 
     private enum Word
     {

@@ -11,17 +11,9 @@ def write(folder: Path) -> Path:
     template = paths.share("renode", "platforms", "fulmine.repl.in").read_text(encoding="utf-8")
     entries = [_device(name, window) for name, window in memory_map.DEVICES.items()]
     entries += map(_gate, _STOCK_PARTS)
-    values = vars(memory_map) | {
-        "gpio_interrupts": _one_for_each_pin(memory_map.GPIO_PINS),
-        "gpio_sources": _one_for_each_pin(memory_map.GPIO.irq),
-    }
     file = folder / "fulmine.repl"
-    file.write_text("\n".join([template.format_map(values), *entries]), encoding="utf-8")
+    file.write_text("\n".join([template.format_map(vars(memory_map)), *entries]), encoding="utf-8")
     return file
-
-
-def _one_for_each_pin(first: int) -> str:
-    return f"{first}-{first + memory_map.GPIO_PINS - 1}"
 
 
 def _device(name: str, window: memory_map.Range) -> str:
