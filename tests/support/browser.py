@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
+# A tap that follows another sooner is the second half of a double tap, which buttons ignore.
+_DOUBLE_TAP_MS = 500
 _HIDE = """hidden => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
@@ -40,13 +42,15 @@ class Window:
         control = self.button(control) if isinstance(control, str) else control
         expect(control).to_be_enabled()
         self.check_width()
-        if self.manner != "keyboard":
-            (control.tap if self.manner == "phone" else control.click)()
-            return
-        self.reach(control)
-        self.page.keyboard.press(
-            "Space" if control.get_attribute("type") == "checkbox" else "Enter"
-        )
+        if self.manner == "mouse":
+            control.click()
+        elif self.manner == "phone":
+            self.page.wait_for_timeout(_DOUBLE_TAP_MS)
+            control.tap()
+        else:
+            self.reach(control)
+            is_checkbox = control.get_attribute("type") == "checkbox"
+            self.page.keyboard.press("Space" if is_checkbox else "Enter")
 
     def use_twice(self, control):
         """As an impatient hand does."""
