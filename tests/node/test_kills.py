@@ -169,13 +169,13 @@ def test_kills_and_an_outage_lose_and_double_nothing(deployment, kills, outage_s
 
 @pytest.mark.soak
 def test_a_node_at_a_quarter_of_real_time_keeps_its_session(deployment):
-    """The emulator is stopped for three seconds in four, over two of the node's ping periods."""
+    """Over two of the node's ping periods, it runs for one second in eight and makes up another."""
     deployment.start_node(sender.settings([EEG_FRAME], rounds=2, pause_ms=35_000), "renode")
     deployment.await_progress()
     emulator, began = descendants(deployment.node.process), time.monotonic()
     with suppress(psutil.NoSuchProcess):
         while deployment.node.process.poll() is None:
-            for action, seconds in ((psutil.Process.suspend, 3), (psutil.Process.resume, 1)):
+            for action, seconds in ((psutil.Process.suspend, 7), (psutil.Process.resume, 1)):
                 for process in emulator:
                     action(process)
                 time.sleep(seconds)
