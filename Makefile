@@ -37,7 +37,7 @@ quick: packages-dev .venv/installed-dev
 	$(PYTEST) $(PARALLEL) -m 'not slow and not soak and not compose' $(ARGS)
 
 soak: setup-dev
-	$(PYTEST) -m soak --timeout 7200 $(ARGS)
+	$(PYTEST) $(PARALLEL) -m soak --timeout 7200 $(ARGS)
 
 test-compose: packages-compose .venv/installed-dev
 	$(PYTEST) -m compose --timeout 3600 $(ARGS)
