@@ -106,6 +106,14 @@ def test_an_impossible_part_is_refused(feed, export, part):
         export(*part)
 
 
+def test_a_later_window_at_another_rate_does_not_cut_the_recording_short(feed, export):
+    feed.windows(noise(5))
+    feed.take(feed.frame(5, eeg.encode(noise(1), first_sample=20, rate_hz=1), kind=1))
+    with pytest.raises(InputError, match="changes its channels or rate at 20 s"):
+        export()
+    assert export(0, 3)[0].shape == (3, 768)
+
+
 def test_a_stray_window_does_not_ask_for_terabytes(feed, export):
     feed.windows(noise(1))
     feed.take(feed.frame(1, eeg.encode(noise(1), first_sample=2**47), kind=1))

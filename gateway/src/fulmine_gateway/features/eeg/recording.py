@@ -89,7 +89,7 @@ class Recording:
         self.window_samples = window.header.samples
         self._hop_s = window.header.hop / self.rate_hz
         self.first = window.header.first_sample
-        self.end = newest.header.first_sample + self.window_samples
+        self.end = round(newest.header.start_s * self.rate_hz) + self.window_samples
 
     def read(self, first: int, count: int) -> NDArray[np.float64]:
         """Microvolts as channels × samples: the mean where windows overlap, NaN in gaps."""
