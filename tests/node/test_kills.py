@@ -172,12 +172,11 @@ def test_a_node_at_a_quarter_of_real_time_keeps_its_session(deployment):
     """Over two of the node's ping periods, it runs for one second in eight and makes up another."""
     deployment.start_node(sender.settings([EEG_FRAME], rounds=2, pause_ms=35_000), "renode")
     deployment.await_progress()
-    emulator, began = descendants(deployment.node.process), time.monotonic()
+    emulator, began = deployment.node.child("dotnet"), time.monotonic()
     with suppress(psutil.NoSuchProcess):
         while deployment.node.process.poll() is None:
-            for action, seconds in ((psutil.Process.suspend, 7), (psutil.Process.resume, 1)):
-                for process in emulator:
-                    action(process)
+            for action, seconds in ((emulator.suspend, 7), (emulator.resume, 1)):
+                action()
                 time.sleep(seconds)
     assert deployment.node.process.wait(600) == 0
     assert time.monotonic() - began > 3.5 * 65, "the emulator caught up, so nothing was shown"
