@@ -63,6 +63,17 @@ internal sealed class GuestMemory(IMachine machine, MappedMemory[] ram, MappedMe
         }
     }
 
+    /// <summary>That includes RAM which an overlay has added.</summary>
+    public void ForgetCodeInRam(Hart hart)
+    {
+        var memories = machine.SystemBus.GetRegistrationsForPeripheralType<IMapped>(hart);
+        foreach (var each in memories.Where(each => !readOnly.Contains(each.Peripheral)))
+        {
+            var range = each.RegistrationPoint.Range;
+            hart.OrderTranslationBlocksInvalidation((nint)range.StartAddress, (nint)(range.StartAddress + range.Size));
+        }
+    }
+
     private Region? Find(ulong address, int length)
     {
         foreach (var region in regions)

@@ -19,8 +19,10 @@ public unsafe partial class Hart
     {
         // Renode keeps tlib's block hook on for as long as it has one of its own.
         SetHookAtBlockBegin(NoHook);
-        AddPreOpcodeExecutionHook(0xfe00407f, 0x02004033, NoHook); // division and remainder
-        AddPreOpcodeExecutionHook(0x7f, 0x2f, NoHook); // atomics
+        foreach (var (mask, value) in FedOpcodes)
+        {
+            AddPreOpcodeExecutionHook(mask, value, NoHook);
+        }
         EnablePreOpcodeExecutionHooks(1);
         AddHookAtInterruptBegin(OnTrap);
     }
@@ -29,7 +31,7 @@ public unsafe partial class Hart
     {
         tlib ??= new Tlib(LibraryOf(BinderOf(this)));
         var watched = rearmsHooks || InternalBlockHook(this) is not null || MemoryHook(this) is not null
-            || UserBlockHook(this)?.Method.Name != nameof(NoHook) || OpcodeHooks(this).Count > 2;
+            || UserBlockHook(this)?.Method.Name != nameof(NoHook) || OpcodeHooks(this).Count > FedOpcodes.Length;
         if (watched != isWatched)
         {
             isWatched = watched;
@@ -37,11 +39,15 @@ public unsafe partial class Hart
                 Export(watched ? "watched_access" : "access"), Export("opcode"), Export("translate"), Export("custom"));
             described = tlib.Describe();
             described.IsMapped = &IsMapped;
+            described.ForgetCode = &ForgetCode;
             described.OtherCustom = &OtherCustom;
             described.WatchAccess = &WatchAccess;
             described.WatchOpcode = watched ? &WatchOpcode : null;
         }
         tlib.EnableHooks();
+        // Renode would list each store until all four harts have run fence.i, which is without end.
+        // Nor does tlib list a store to a memory from which the storing hart has run no code.
+        SetBroadcastDirty(false);
         fulmine_tlib_select(core, described);
         selected = core;
     }
@@ -85,6 +91,9 @@ public unsafe partial class Hart
 
     [UnmanagedCallersOnly]
     private static uint IsMapped(uint address) => Current is { } hart && hart.Bus.WhatIsAt(address, hart) is null ? 0u : 1u;
+
+    [UnmanagedCallersOnly]
+    private static void ForgetCode() => Current!.Guarded(() => Current.Chip!.Memory.ForgetCodeInRam(Current));
 
     /// <summary>A custom instruction that is not for DSP takes Renode's usual way.</summary>
     [UnmanagedCallersOnly]
@@ -157,4 +166,11 @@ public unsafe partial class Hart
     private bool rearmsHooks;
 
     private const int PcRegister = 32;
+
+    private static readonly (ulong Mask, ulong Value)[] FedOpcodes =
+    [
+        (0xfe00407f, 0x02004033), // division and remainder
+        (0x7f, 0x2f), // atomics
+        (0x707f, 0x100f), // fence.i
+    ];
 }

@@ -34,6 +34,7 @@ internal static unsafe partial class NativeCore
         public nint Mie;
         public nint Raise;
         public delegate* unmanaged<uint, uint> IsMapped;
+        public delegate* unmanaged<void> ForgetCode;
         public delegate* unmanaged<ulong, ulong, int> OtherCustom;
         public delegate* unmanaged<ulong, uint, ulong, uint, ulong, void> WatchAccess;
         public delegate* unmanaged<uint, ulong, ulong, void> WatchOpcode;

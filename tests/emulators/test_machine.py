@@ -1,10 +1,12 @@
 """What each emulator adds to the core: interrupts, translated code, time and counts."""
 
+import os
 import re
 import time
 
 import pytest
 
+from fulmine.measure.bench._memory import peaks_kb
 from fulmine.memory_map import HWCRYPT, SPI, VIRTIO
 from support.firmware import EMULATORS, run_c
 
@@ -23,6 +25,21 @@ def test_the_board_around_the_core(program, emulator):
     assert run.exit_code == 42
     assert "fulmine: hwcrypt" in run.log
     assert re.search(r"fulmine: .*[Ii]gnored a store", run.log)
+
+
+def test_after_fence_i_a_hart_runs_the_code_that_another_has_written(program, emulator):
+    run = run_c(program("rewritten"), emulator)
+    assert run.console.splitlines() == ["L1: 0 1 2 3 4 5", "L2: 0 1 2 3 4 5"]
+
+
+def test_the_emulators_memory_does_not_grow_with_the_firmwares_stores(program, emulator):
+    peaks = []
+    run_c(program("busy"), emulator, on_output=lambda: peaks.append(dict(peaks_kb(os.getpid()))))
+    ended = peaks[0].keys() - dict(peaks_kb(os.getpid())).keys()
+    first, *later = (sum(each[pid] for pid in ended) for each in peaks if ended <= each.keys())
+    assert ended and later
+    # A byte for each store would be 45 MB.
+    assert max(later) - first < 40_000
 
 
 def test_the_stock_parts_answer_alike_in_every_width(program):

@@ -18,6 +18,8 @@ struct fulmine_tlib {
 	void (*raise)(void *cpu, uint32_t cause, uint32_t address);
 	/** Whether Renode's bus has a peripheral at an address that is not the chip's. */
 	uint32_t (*is_mapped)(uint32_t address);
+	/** Discards what this hart has translated from RAM. */
+	void (*forget_code)(void);
 	/** Renode's own callbacks. `watch_opcode` may be NULL. */
 	int32_t (*other_custom)(uint64_t id, uint64_t instruction);
 	void (*watch_access)(uint64_t pc, uint32_t operation, uint64_t address, uint32_t width,
@@ -36,7 +38,7 @@ void fulmine_tlib_access(uint64_t pc, uint32_t operation, uint64_t address, uint
 /** The same, followed by `watch_access`. */
 void fulmine_tlib_watched_access(uint64_t pc, uint32_t operation, uint64_t address, uint32_t width,
 				 uint64_t value);
-/** For divisions and atomics, whose operands tlib does not report as accesses. */
+/** For divisions and atomics, whose operands tlib does not report as accesses, and fence.i. */
 void fulmine_tlib_opcode(uint32_t hook, uint64_t pc, uint64_t instruction);
 /** Executes a DSP instruction, and passes any other on to `other_custom`. */
 int32_t fulmine_tlib_custom(uint64_t id, uint64_t instruction);

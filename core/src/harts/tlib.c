@@ -10,6 +10,8 @@
 #define OPCODE_ATOMIC      0x2f
 #define FUNCTION_SHIFT     27
 #define FUNCTION_LOAD_ONLY 2 /* lr */
+#define FENCE_I_MASK       0x707f
+#define FENCE_I            0x100f
 
 enum operation {
 	IO_READ,
@@ -112,7 +114,9 @@ void fulmine_tlib_opcode(uint32_t hook, uint64_t pc, uint64_t instruction)
 	if (running.tlib.watch_opcode != NULL) {
 		running.tlib.watch_opcode(hook, pc, instruction);
 	}
-	if (fulmine_chip_operand((uint32_t)instruction, &operand)) {
+	if ((instruction & FENCE_I_MASK) == FENCE_I) {
+		running.tlib.forget_code();
+	} else if (fulmine_chip_operand((uint32_t)instruction, &operand)) {
 		uint32_t value = running.tlib.registers[operand.source] + (uint32_t)operand.offset;
 
 		running.chip->feed.operands[FULMINE_OPERAND_SLOT(pc)] = value;

@@ -9,14 +9,12 @@
 #include <fulmine/l1.h>
 
 #include "clint.h"
+#include "routine.h"
 
 #define PLIC_PRIORITY(source) (FULMINE_PLIC_BASE + 4 * (source))
 #define PLIC_ENABLE           (FULMINE_PLIC_BASE + 0x2000)
 #define PLIC_CLAIM            (FULMINE_PLIC_BASE + 0x200004)
 #define MIP_EXTERNAL          0x800
-
-#define LOAD_A0(value) ((value) << 20 | 0x513)
-#define RETURN         0x8067
 
 static uint32_t serve(void)
 {
@@ -50,15 +48,14 @@ static void hold_a_line_high(void)
 
 static void replace_code_by_dma(void)
 {
-	static uint32_t code[2];
+	static uint32_t code[ROUTINE_WORDS];
 	uint32_t *l1 = fulmine_l1_alloc(sizeof(code));
 
 	printf("code returns:");
 	for (uint32_t value = 1; value <= 3; value++) {
-		code[0] = LOAD_A0(value);
-		code[1] = RETURN;
+		write_routine(code, value);
 		fulmine_hal_dma_copy(l1, code, sizeof(code));
-		printf(" %d", ((int (*)(void))(uintptr_t)l1)());
+		printf(" %d", call_routine(l1));
 	}
 	printf("\n");
 }
