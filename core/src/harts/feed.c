@@ -204,17 +204,13 @@ static __attribute__((noinline)) bool enter_slowly(struct fulmine_chip *chip, ui
 }
 
 /* Most blocks take this path alone, which makes it the hottest code of a run. */
-bool fulmine_chip_enter(struct fulmine_chip *chip, uint32_t pc, uint32_t count)
+static inline __attribute__((always_inline)) bool chain(struct fulmine_chip *chip, uint32_t pc,
+							uint32_t count)
 {
 	struct feed *feed = &chip->feed;
-	struct block *block = feed->block;
-
-	if (!feed->at_once || !block->chains) {
-		return enter_slowly(chip, pc, count, false);
-	}
-
-	struct block *next = block_slot(feed, pc);
+	const struct block *block = feed->block;
 	uint64_t cycles = retire_at_once(feed, block);
+	struct block *next = block_slot(feed, pc);
 	uint32_t jumped = -(uint32_t)(pc != block->falls_to);
 	uint64_t left_at = cycles + (jumped & block->leave_cycles);
 
@@ -226,6 +222,27 @@ bool fulmine_chip_enter(struct fulmine_chip *chip, uint32_t pc, uint32_t count)
 	feed->clock->cycles = left_at + (jumped & next->land_cycles);
 	feed->block = next;
 	return true;
+}
+
+/* It stands apart, so that the common case needs no registers for its calls. */
+static __attribute__((noinline)) bool fetch_and_chain(struct fulmine_chip *chip, uint32_t pc,
+						      uint32_t count)
+{
+	fetch_and_watch(&chip->feed, chip->feed.block);
+	return chain(chip, pc, count);
+}
+
+bool fulmine_chip_enter(struct fulmine_chip *chip, uint32_t pc, uint32_t count)
+{
+	const struct feed *feed = &chip->feed;
+
+	if (!feed->at_once || !feed->block->chains) {
+		return enter_slowly(chip, pc, count, false);
+	}
+	if (feed->block->epoch != feed->epoch || feed->granules != NULL) {
+		return fetch_and_chain(chip, pc, count);
+	}
+	return chain(chip, pc, count);
 }
 
 void fulmine_chip_leave_block(struct fulmine_chip *chip, uint32_t pc)

@@ -167,8 +167,7 @@ static inline void watch_block(struct feed *feed, const struct block *block)
 	}
 }
 
-/* Charges a whole block but for its divisions, as retire() would. Returns the hart's cycle. */
-static inline uint64_t retire_at_once(struct feed *feed, struct block *block)
+static inline void fetch_and_watch(struct feed *feed, struct block *block)
 {
 	if (block->epoch != feed->epoch) {
 		fetch_block(feed, block);
@@ -176,7 +175,11 @@ static inline uint64_t retire_at_once(struct feed *feed, struct block *block)
 	if (feed->granules != NULL) {
 		watch_block(feed, block);
 	}
+}
 
+/* Charges a fetched block but for its divisions, as retire() would. Returns the hart's cycle. */
+static inline uint64_t retire_at_once(struct feed *feed, const struct block *block)
+{
 	struct hart_clock *clock = feed->clock;
 	uint64_t *banks = feed->banks;
 	const struct access *end = block->accesses + block->access_count;
@@ -211,6 +214,7 @@ static void retire_rest(struct feed *feed)
 		retire(feed, block->count);
 		return;
 	}
+	fetch_and_watch(feed, block);
 
 	uint64_t cycles = retire_at_once(feed, block);
 
