@@ -2,8 +2,8 @@
 
 Usage: node.py DEMO [OPTION]...
 
-Its memories lie in a volume of its own, which `down` takes from it. So it leaves a copy with
-enrol.py whenever it stops, and a new container starts from that copy.
+Its memories lie in a volume of its own, which `down` takes from it and nothing then deletes. So it
+moves them to enrol.py whenever it stops, and fetches them when it starts.
 """
 
 import io
@@ -57,6 +57,9 @@ def enrolled(service: httpx.Client, state: Path, source: str) -> Iterator[str]:
         for path in folder.iterdir():
             archive.write(path, path.name)
     ask(service, "PUT", "/memories", packed.getvalue())
+    # In one step, or a kill could leave a part of them for the next start.
+    with tempfile.TemporaryDirectory(dir=state) as discarded:
+        folder.rename(discarded)
 
 
 def main() -> None:

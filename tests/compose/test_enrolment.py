@@ -82,9 +82,23 @@ def test_memories_follow_their_node_alone(container, tmp_path):
     with container("fulmine-eeg-1", "b"), container("fulmine-eeg-2", "c"):
         assert (memories("b"), memories("c")) == ([b"second"], [])
     # A container that was killed has newer ones than it left with the service.
-    (tmp_path / "b/nodes/eeg-1/fram.bin").write_bytes(b"third")
+    with pytest.raises(KeyboardInterrupt), container("fulmine-eeg-1", "b"):
+        (tmp_path / "b/nodes/eeg-1/fram.bin").write_bytes(b"third")
+        raise KeyboardInterrupt
     with container("fulmine-eeg-1", "b"):
         assert memories("b") == [b"third"]
+
+
+def test_a_node_keeps_its_keys_only_until_the_service_has_them(node, container, tmp_path):
+    keys = tmp_path / "v/nodes/eeg-1/storage-keys.json"
+    with pytest.raises(SystemExit, match="refuses"), container("fulmine-eeg-1", "v"):
+        keys.write_text("secret")
+        node.TICKET.write_text("another")
+    node.TICKET.write_text("ticket")
+    for _ in range(2):
+        with container("fulmine-eeg-1", "v"):
+            assert keys.read_text() == "secret"
+        assert [path.name for path in (tmp_path / "v").rglob("*")] == ["nodes"]
 
 
 def test_nodes_share_no_volume_that_they_can_write():
