@@ -83,8 +83,7 @@ void stacks_after(struct fulmine_chip *chip, const struct block *block)
 		if (sp < guard->stack.base) {
 			overflow(chip, &guard->stack, moved->address, sp);
 		}
-	} else if (!guard->is_switching ||
-		   block->instructions[block->count - 1].kind >= KIND_BRANCH) {
+	} else if (!guard->is_switching || block->branches) {
 		look_up(stacks, guard, sp);
 	}
 }

@@ -79,7 +79,9 @@ static void finish(struct block *block)
 	const struct instruction *last = &block->instructions[block->count - 1];
 	bool jumps = last->kind > KIND_BRANCH;
 
-	block->chains = last->kind >= KIND_BRANCH && !block->divides && !block->atomic;
+	block->chains = last->kind != KIND_WFI && !block->divides && !block->atomic;
+	block->branches = last->kind >= KIND_BRANCH;
+	block->jumps_first = block->instructions->kind > KIND_BRANCH;
 	block->descent = descent_of(block);
 	block->falls_to = jumps ? 1 : last->address + last->size;
 	block->leave_cycles = jumps ? JUMP_CYCLES : BRANCH_CYCLES;
@@ -93,7 +95,7 @@ static void find_crossing(struct fulmine_chip *chip, struct block *block, const 
 	uint32_t word, target;
 
 	block->end = last->address + last->size;
-	if (last->kind < KIND_BRANCH) {
+	if (!block->branches) {
 		return;
 	}
 	memcpy(&word, code + (last->address - block->instructions->address), sizeof(word));

@@ -109,18 +109,22 @@ static bool holds_reservation(const struct feed *feed, uint32_t pc)
 	       feed->clock->spent[CAUSE_WORK] < feed->hart->reserved_until;
 }
 
+static inline bool jumps_to(const struct block *block, uint32_t pc)
+{
+	return block->branches & (pc != block->falls_to);
+}
+
 /* The block has been charged for, but for going on at `pc`. */
 static void leave(struct feed *feed, uint32_t pc)
 {
 	const struct block *block = feed->block;
 	struct hart *hart = feed->hart;
-	bool branches = block->instructions[block->count - 1].kind >= KIND_BRANCH;
 
 	if (!stack_holds(feed->stack, *feed->sp)) {
 		stacks_after(chip_of(feed), block);
 	}
-	hart->may_yield = branches && !holds_reservation(feed, pc);
-	hart->jumped = branches && pc != block->falls_to;
+	hart->may_yield = block->branches && !holds_reservation(feed, pc);
+	hart->jumped = jumps_to(block, pc);
 	hart->hazards = feed->at_once ? block->hazards : hart->hazards;
 	feed->clock->cycles += hart->jumped ? block->leave_cycles : 0;
 	drop_block(feed);
@@ -156,6 +160,12 @@ static bool yields_to_rival(struct fulmine_chip *chip)
 	return false;
 }
 
+/* Of the results on their way that are no load's, only a jump takes any notice. */
+static inline bool fits_at_once(const struct block *block, struct hazards met)
+{
+	return !block->atomic && met.loaded == 0 && (met.fresh == 0 || !block->jumps_first);
+}
+
 static bool begin_block(struct fulmine_chip *chip, uint32_t pc, uint32_t count)
 {
 	struct feed *feed = &chip->feed;
@@ -183,9 +193,7 @@ static bool begin_block(struct fulmine_chip *chip, uint32_t pc, uint32_t count)
 	}
 	feed->block = block;
 	feed->retired = 0;
-	/* Only a jump among the first two instructions waits for a result that is no load's. */
-	if (!block->atomic && hart->hazards.loaded == 0 &&
-	    (hart->hazards.fresh == 0 || count > 2)) {
+	if (fits_at_once(block, hart->hazards)) {
 		feed->at_once = true;
 		feed->clock->cycles += hart->jumped ? block->land_cycles : 0;
 	}
@@ -211,11 +219,11 @@ static inline __attribute__((always_inline)) bool chain(struct fulmine_chip *chi
 	const struct block *block = feed->block;
 	uint64_t cycles = retire_at_once(feed, block);
 	struct block *next = block_slot(feed, pc);
-	uint32_t jumped = -(uint32_t)(pc != block->falls_to);
+	uint32_t jumped = -(uint32_t)jumps_to(block, pc);
 	uint64_t left_at = cycles + (jumped & block->leave_cycles);
 
-	if (next->key != block_key(pc, count) || next->atomic || left_at >= feed->limit ||
-	    !stack_holds(feed->stack, *feed->sp - next->descent)) {
+	if (next->key != block_key(pc, count) || !fits_at_once(next, block->hazards) ||
+	    left_at >= feed->limit || !stack_holds(feed->stack, *feed->sp - next->descent)) {
 		feed->clock->cycles = cycles;
 		return enter_slowly(chip, pc, count, true);
 	}

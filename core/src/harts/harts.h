@@ -75,13 +75,14 @@ struct block {
 	uint32_t count;
 	uint32_t end;          /* the address after it */
 	uint32_t cycles;       /* but for memory, and for leaving */
-	uint32_t falls_to;     /* the next address, if its last instruction is a branch */
+	uint32_t falls_to;     /* the next address, unless its last instruction is a jump */
 	uint16_t leave_cycles; /* for going anywhere else */
 	uint16_t land_cycles;  /* for having jumped here */
 	uint16_t access_count;
 	uint32_t descent; /* how far its constant steps take the stack pointer down */
-	bool chains; /* it ends in a jump or a branch, within its function, and has no division or
-			atomic */
+	bool chains;      /* it stays within its function, and has no wfi, division or atomic */
+	bool branches;    /* it ends in a branch or a jump, and not where the emulator has cut it */
+	bool jumps_first;
 	uint8_t crossing;
 	bool divides;
 	bool contends; /* an atomic comes soon and before any jump or branch, wherever it is cut */
