@@ -47,6 +47,16 @@ def test_doctor_names_what_is_missing_and_the_cure(bare):
     assert "fulmine setup qemu" in result.stdout
 
 
+def test_doctor_examines_the_broker_that_the_user_chose(bare):
+    chosen = bare | {"FULMINE_MOSQUITTO": "my-broker"}
+    add_program(bare, "ninja", "")
+    result = fulmine("doctor", env=chosen)
+    assert (result.returncode, "my-broker, which is no program" in result.stdout) == (1, True)
+    add_program(bare, "my-broker", "")
+    result = fulmine("doctor", env=chosen)
+    assert (result.returncode, f"{bare['PATH']}/my-broker\n" in result.stdout) == (0, True)
+
+
 def test_setup_refuses_an_unknown_part():
     assert "renode" in refusal(fulmine("setup", "renoed"))
 

@@ -10,6 +10,8 @@ from enum import StrEnum
 from fulmine import paths
 from fulmine.tools import system
 from fulmine_base.cache import cache_path, is_built
+from fulmine_base.errors import FulmineError
+from fulmine_gateway.client.stack import find_mosquitto
 
 # Renode with .NET, and QEMU's source and build tree.
 _CACHE_NEEDS_GB = 3
@@ -34,7 +36,7 @@ class Finding:
 
 
 def examine() -> list[Finding]:
-    return [*_system_packages(), _core(), _cache(), *_fetched_parts()]
+    return [*_system_packages(), _core(), _cache(), _mosquitto(), *_emulators()]
 
 
 def _system_packages() -> Iterator[Finding]:
@@ -65,14 +67,21 @@ def _cache() -> Finding:
     return Finding(Verdict.MISSING, "cache", f"{cache} {fault}; FULMINE_CACHE can name another")
 
 
-def _fetched_parts() -> Iterator[Finding]:
-    parts = (
-        ("mosquitto", is_built("conda/mosquitto"), "downloaded"),
-        ("renode", is_built("renode"), "downloaded"),
-        ("qemu", is_built("qemu"), "built, in some minutes,"),
-    )
-    for name, present, how in parts:
-        if present:
-            yield Finding(Verdict.OK, name, "installed")
-        else:
-            yield Finding(Verdict.LATER, name, f"{how} on first use, or by `fulmine setup {name}`")
+def _mosquitto() -> Finding:
+    if not os.environ.get("FULMINE_MOSQUITTO"):
+        return _fetched("mosquitto", "conda/mosquitto", "downloaded")
+    try:
+        return Finding(Verdict.OK, "mosquitto", str(find_mosquitto()))
+    except FulmineError as error:
+        return Finding(Verdict.MISSING, "mosquitto", str(error))
+
+
+def _emulators() -> Iterator[Finding]:
+    yield _fetched("renode", "renode", "downloaded")
+    yield _fetched("qemu", "qemu", "built, in some minutes,")
+
+
+def _fetched(name: str, entry: str, how: str) -> Finding:
+    if is_built(entry):
+        return Finding(Verdict.OK, name, "installed")
+    return Finding(Verdict.LATER, name, f"{how} on first use, or by `fulmine setup {name}`")
