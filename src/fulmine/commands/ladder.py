@@ -47,7 +47,8 @@ def ladder(
         print_json(rows)
     else:
         numbers = (Column(title, justify="right") for title in ("ms", "gain", "µJ", "gain"))
-        table = Table("rung", *numbers, box=box.SIMPLE_HEAD)
+        left_out = f"Not counted: {', '.join(UNCOUNTED)}"
+        table = Table("rung", *numbers, box=box.SIMPLE_HEAD, caption=left_out)
         first_s, first_uj = next(iter(costs.values()))
         for name, (s, uj) in costs.items():
             table.add_row(
