@@ -63,10 +63,10 @@ internal sealed class GuestMemory(IMachine machine, MappedMemory[] ram, MappedMe
         }
     }
 
-    /// <summary>That includes RAM which an overlay has added.</summary>
+    /// <summary>Discards what a hart has translated from the chip's RAM, or from an overlay's.</summary>
     public void ForgetCodeInRam(Hart hart)
     {
-        var memories = machine.SystemBus.GetRegistrationsForPeripheralType<IMapped>(hart);
+        var memories = machine.SystemBus.GetRegistrationsForPeripheralType<IMemory>(hart);
         foreach (var each in memories.Where(each => !readOnly.Contains(each.Peripheral)))
         {
             var range = each.RegistrationPoint.Range;

@@ -15,16 +15,29 @@ namespace Antmicro.Renode.Peripherals.Fulmine;
 // set one of Renode's own hooks there.
 public unsafe partial class Hart
 {
+    /// <summary>A snapshot has Renode's list of the hooks on opcodes, but not tlib's.</summary>
+    protected override void AfterLoad(nint statePtr)
+    {
+        base.AfterLoad(statePtr);
+        OpcodeHooks(this).Clear();
+        HookOpcodes();
+    }
+
     private void InstallFeed()
     {
         // Renode keeps tlib's block hook on for as long as it has one of its own.
         SetHookAtBlockBegin(NoHook);
+        HookOpcodes();
+        AddHookAtInterruptBegin(OnTrap);
+    }
+
+    private void HookOpcodes()
+    {
         foreach (var (mask, value) in FedOpcodes)
         {
             AddPreOpcodeExecutionHook(mask, value, NoHook);
         }
         EnablePreOpcodeExecutionHooks(1);
-        AddHookAtInterruptBegin(OnTrap);
     }
 
     private void SelectFeed(nint core)
@@ -45,8 +58,8 @@ public unsafe partial class Hart
             described.WatchOpcode = watched ? &WatchOpcode : null;
         }
         tlib.EnableHooks();
-        // Renode would list each store until all four harts have run fence.i, which is without end.
-        // Nor does tlib list a store to a memory from which the storing hart has run no code.
+        // ForgetCode() serves fence.i. Renode's way is a list of stores, which grows until all four
+        // harts have run fence.i, and lacks those to a memory from which their hart has run no code.
         SetBroadcastDirty(false);
         fulmine_tlib_select(core, described);
         selected = core;

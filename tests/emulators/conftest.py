@@ -19,10 +19,10 @@ def program(tmp_path_factory):
     """`program("x")` is the ELF file of programs/x.c."""
 
     @functools.cache
-    def build(name):
+    def build(name, *defines):
         folder = tmp_path_factory.mktemp(name)
         for file in (PROGRAMS / f"{name}.c", *PROGRAMS.glob("*.h")):
             shutil.copy(file, folder)
-        return build_c(folder)
+        return build_c(folder, defines)
 
     return build

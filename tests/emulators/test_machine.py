@@ -1,16 +1,22 @@
 """What each emulator adds to the core: interrupts, translated code, time and counts."""
 
-import os
 import re
+import sys
 import time
 
 import pytest
 
-from fulmine.measure.bench._memory import peaks_kb
 from fulmine.memory_map import HWCRYPT, SPI, VIRTIO
+from support.cli import fulmine
 from support.firmware import EMULATORS, run_c
 
 pytestmark = pytest.mark.slow
+
+PRINT_PEAK_KB = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def test_the_board_around_the_core(program, emulator):
@@ -33,13 +39,16 @@ def test_after_fence_i_a_hart_runs_the_code_that_another_has_written(program, em
 
 
 def test_the_emulators_memory_does_not_grow_with_the_firmwares_stores(program, emulator):
-    peaks = []
-    run_c(program("busy"), emulator, on_output=lambda: peaks.append(dict(peaks_kb(os.getpid()))))
-    ended = peaks[0].keys() - dict(peaks_kb(os.getpid())).keys()
-    first, *later = (sum(each[pid] for pid in ended) for each in peaks if ended <= each.keys())
-    assert ended and later
-    # A byte for each store would be 45 MB.
-    assert max(later) - first < 40_000
+    def peak_mb(stores):
+        elf = program("busy", f"STORES={stores}")
+        measured = [sys.executable, "-c", PRINT_PEAK_KB]
+        run = fulmine("run", elf, "--emulator", emulator, "--full-speed", prefix=measured)
+        assert run.returncode == 0, run.stderr
+        return int(run.stdout) / 1000
+
+    # The short run is the first, so that building an emulator cannot count as growth.
+    short_mb = peak_mb(1)
+    assert peak_mb(50_000_000) < short_mb + 50
 
 
 def test_the_stock_parts_answer_alike_in_every_width(program):

@@ -40,6 +40,14 @@ def test_a_restored_machine_finishes_as_an_unbroken_one(program, emulator, tmp_p
     assert (rest.exit_code, rest.console) == (0, f"{results}restored in mid-job: yes\n")
 
 
+@pytest.mark.parametrize("name", ["operands", "rewritten"])
+def test_restored_harts_divide_lock_and_fence_as_before(name, program, emulator, tmp_path):
+    elf, snapshot = program(name), tmp_path / "snapshot"
+    assert run_c(elf, emulator, save_snapshot=snapshot, save_at=0.005).console == ""
+    rest = run_c(elf, emulator, load_snapshot=snapshot)
+    assert (rest.exit_code, rest.console) == (0, run_c(elf, "qemu").console)
+
+
 def test_a_file_that_is_no_snapshot_is_refused(program, emulator, tmp_path):
     (tmp_path / "notes").write_text("not a snapshot\n")
     with pytest.raises(FulmineError):

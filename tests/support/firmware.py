@@ -32,19 +32,14 @@ def build_c(source, defines=()):
         return firmware.build(Path(folder), defines)
 
 
-def run_c(source, emulator="qemu", *, link=None, defines=(), on_output=lambda: None, **options):
+def run_c(source, emulator="qemu", *, link=None, defines=(), **options):
     """Run what `build_c` takes, or an ELF file, at full speed. `options` are those of `Options`."""
     is_built = isinstance(source, Path) and source.suffix == ".elf"
     elf = source if is_built else build_c(source, defines)
     options = Options(emulator=Emulator(emulator), **{"full_speed": True, "timeout": 300} | options)
     console = bytearray()
-
-    def output(chunk):
-        console.extend(chunk)
-        on_output()
-
     with stage(options, elf) as staged:
-        outcome = execute(staged, link, output=output)
+        outcome = execute(staged, link, output=console.extend)
         log = outcome.log.read_text(errors="replace")
     text = console.decode(errors="replace").replace("\r\n", "\n")
     assert outcome.end is not End.TIMED_OUT, f"timed out; the console said:\n{text}\n{log[-2000:]}"

@@ -160,7 +160,7 @@ static bool yields_to_rival(struct fulmine_chip *chip)
 	return false;
 }
 
-/* Of the results on their way that are no load's, only a jump takes any notice. */
+/* Any instruction may have to wait for a load, but only a jump for another result. */
 static inline bool fits_at_once(const struct block *block, struct hazards met)
 {
 	return !block->atomic && met.loaded == 0 && (met.fresh == 0 || !block->jumps_first);

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: Apache-2.0 */
-/* Rounds of five million stores to a memory that also holds code, with a line after each. */
-#include <stdio.h>
-
+/* Stores STORES times to a memory from which it has run code. */
 #include "routine.h"
 
 static uint32_t code[ROUTINE_WORDS];
@@ -9,12 +7,12 @@ static volatile uint32_t words[256];
 
 int main(void)
 {
-	for (uint32_t round = 0; round < 10; round++) {
-		write_routine(code, round);
-		for (uint32_t i = 0; i < 5000000; i++) {
-			words[i % 256] = i;
-		}
-		printf("%d\n", call_routine(code));
+	write_routine(code, 0);
+
+	const int status = call_routine(code);
+
+	for (uint32_t i = 0; i < STORES; i++) {
+		words[i % 256] = i;
 	}
-	return 0;
+	return status;
 }

@@ -5,6 +5,7 @@
 #include <fulmine/l1.h>
 #include <fulmine/port/cluster.h>
 
+#include "clint.h"
 #include "routine.h"
 
 #define VERSIONS 6
@@ -40,6 +41,7 @@ int main(void)
 {
 	static uint32_t in_l2[ROUTINE_WORDS];
 
+	sleep_until_ms(10); /* A snapshot may be taken meanwhile. */
 	rewrite("L1", fulmine_l1_alloc(sizeof(in_l2)));
 	rewrite("L2", in_l2);
 	return 0;
