@@ -9,6 +9,7 @@
 #include "routine.h"
 
 #define VERSIONS 6
+#define FENCE_I  ".insn i MISC_MEM, 1, x0, x0, 0"
 
 static int results[VERSIONS];
 
@@ -20,7 +21,7 @@ static void task(void *code, unsigned int hart, unsigned int harts)
 		}
 		fulmine_cluster_barrier();
 		if (hart == harts - 1) {
-			__asm__ volatile(".insn i MISC_MEM, 1, x0, x0, 0" ::: "memory"); /* fence.i */
+			__asm__ volatile(FENCE_I ::: "memory");
 			results[version] = call_routine(code);
 		}
 		fulmine_cluster_barrier();
