@@ -17,8 +17,8 @@
 #define PIXELS    (VECTOR_BYTES / 2)
 #define MAX_PAIRS ((FULMINE_CONV_MAX_SIZE + 1) / 2)
 
-/* Lines made together share loads and hide each other's latency. Only AVX-512 has the registers. */
-#define LINES (VECTOR_BITS == 512 ? 4 : 1)
+/* Lines made together share loads and hide each other's latency, as far as registers last. */
+#define LINES (VECTOR_BITS == 512 ? 4 : 2)
 
 /* PMADDWD is signed, so unsigned pixels are lowered by this, and the sum starts higher. */
 #define UNSIGNED_OFFSET 0x8000
@@ -90,7 +90,10 @@ VECTOR_INLINE vector multiply_add(vector sums, vector pixels, uint32_t pair)
 #if VECTOR_BITS == 512
 	return _mm512_dpwssd_epi32(sums, pixels, weights);
 #else
-	return V(add_epi32)(sums, V(madd_epi16)(pixels, weights));
+	sums = V(add_epi32)(sums, V(madd_epi16)(pixels, weights));
+	/* Or GCC regroups the additions, and the products that wait for them spill to the stack. */
+	__asm__("" : "+x"(sums));
+	return sums;
 #endif
 }
 
