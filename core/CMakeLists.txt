@@ -32,7 +32,7 @@ set(sources
     kernels/aes.c kernels/aes_portable.c kernels/conv.c kernels/conv_portable.c kernels/golden.c
     kernels/keccak.c kernels/sponge.c
     kernels/x86/aes_avx2.c kernels/x86/aes_avx512.c kernels/x86/aes_ni.c kernels/x86/conv_avx2.c
-    kernels/x86/conv_avx512.c kernels/x86/conv_sse41.c
+    kernels/x86/conv_avx512.c kernels/x86/conv_narrow.c kernels/x86/conv_sse41.c
     options/facv/cipher.c options/facv/control.c options/facv/device.c options/facv/mmio.c
     options/facv/rocc.c
     options/hask/controller.c options/hask/decode.c options/hask/execute.c options/hask/plan.c

@@ -6,9 +6,8 @@ const struct fulmine_conv_path *fulmine_conv_path(unsigned rank)
 {
 	static const struct fulmine_conv_path *const paths[] = {
 #ifdef __x86_64__
-		&fulmine_conv_avx512,
-		&fulmine_conv_avx2,
-		&fulmine_conv_sse41,
+		&fulmine_conv_avx512,   &fulmine_conv_avx2,
+		&fulmine_conv_sse41,    &fulmine_conv_narrow,
 #endif
 		&fulmine_conv_portable,
 	};

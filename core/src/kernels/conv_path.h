@@ -21,6 +21,7 @@ struct fulmine_conv_path {
 };
 
 extern const struct fulmine_conv_path fulmine_conv_portable;
+extern const struct fulmine_conv_path fulmine_conv_narrow;
 extern const struct fulmine_conv_path fulmine_conv_sse41;
 extern const struct fulmine_conv_path fulmine_conv_avx2;
 extern const struct fulmine_conv_path fulmine_conv_avx512;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: Apache-2.0 */
 /*
- * One vocabulary for x86's three vector widths, so that each kernel is written once.
+ * One vocabulary for x86's vector widths, so that each kernel is written once.
  *
  * The including file defines VECTOR_BITS, and FEATURES for the compiler's target attribute. Only
  * functions marked VECTOR_CODE use those features, so the library loads on any x86-64.
@@ -16,7 +16,11 @@
 #define VECTOR_INLINE VECTOR_CODE inline __attribute__((always_inline))
 
 /* V(add_epi32) and V_BITS(xor) name the intrinsics of the chosen width. */
-#if VECTOR_BITS == 128
+#if VECTOR_BITS == 64 /* the lower half of a register */
+typedef __m128i vector;
+#define V(name)      _mm_##name
+#define V_BITS(name) _mm_##name##_si64
+#elif VECTOR_BITS == 128
 typedef __m128i vector;
 #define V(name)      _mm_##name
 #define V_BITS(name) _mm_##name##_si128
