@@ -48,7 +48,8 @@ def test_the_emulators_memory_does_not_grow_with_the_firmwares_stores(program, e
 
     # The short run is the first, so that building an emulator cannot count as growth.
     short_mb = peak_mb(1)
-    assert peak_mb(50_000_000) < short_mb + 50
+    # Renode's peak varies by 70 MB between runs. An address kept for each store would add 400.
+    assert peak_mb(50_000_000) < short_mb + 200
 
 
 def test_the_stock_parts_answer_alike_in_every_width(program):
